@@ -1,0 +1,145 @@
+/** One live Vega view. Building one is slow, so a stage keeps them and gives them new data. */
+import { Camera } from "./camera.js";
+import { el } from "./dom.js";
+
+const CHART_FONT = '"Source Sans", "Source Sans 3", system-ui, sans-serif';
+
+/**
+ * @param {"x"|"y"} side
+ * @param {Record<string, any>} axis
+ * @returns {Record<string, any>}
+ */
+function vegaAxis(side, axis) {
+  const tone = (name) => ({ signal: `palette.${name}` });
+  const labels = `${side}Labels`;
+  const plain = "abs(datum.value) >= 1e6 || (datum.value && abs(datum.value) < 1e-4) ? '.3~e' : ',.8~r'";
+  const text = axis.labels.length ? `${labels}[datum.value]` : `format(datum.value, ${plain})`;
+  const powers = `sequence(ceil(log(${side}Domain[0]) / LN10), log(${side}Domain[1]) / LN10 + 1e-9)`;
+  return {
+    scale: side,
+    orient: side === "x" ? "bottom" : "left",
+    title: { signal: `${side}Title` },
+    tickCount: { signal: side === "x" ? "max(2, width / 90)" : "max(2, height / 55)" },
+    ...(axis.whole && { tickMinStep: 1 }),
+    ...(axis.log && { tickCount: { signal: `max(1, min(length(${powers}), ${side === "x" ? "width / 90" : "height / 45"}))` } }),
+    ...(axis.labels.length && { values: { signal: `sequence(length(${labels}))` } }),
+    encode: { labels: { update: { text: { signal: text } } } },
+    grid: !axis.labels.length,
+    domain: false,
+    ticks: false,
+    labelPadding: 6,
+    labelOverlap: "greedy",
+    labelSeparation: 4,
+    labelFlush: side === "x" && !axis.labels.length,
+    labelFontSize: 14,
+    labelLimit: side === "y" ? Math.max(60, axis.room - 10) : 140,
+    titleFontSize: 14,
+    titleFontWeight: 600,
+    titleLimit: { signal: side === "x" ? "width" : "height + 30" },
+    titlePadding: 0,
+    minExtent: { signal: `${side}Room - 19` },
+    maxExtent: { signal: `${side}Room - 19` },
+    labelFont: CHART_FONT,
+    titleFont: CHART_FONT,
+    labelColor: tone("muted"),
+    titleColor: tone("muted"),
+    gridColor: tone("grid"),
+  };
+}
+
+/**
+ * @param {Record<string, any>} panel
+ * @returns {string} equal for two panels that one chart can draw
+ */
+export function chartKey({ spec, x, y }) {
+  return JSON.stringify([x, y].map((axis) => [axis.title === null, axis.log, axis.whole, !axis.labels.length, axis.room])) + spec;
+}
+
+export class Chart {
+  /**
+   * @param {Record<string, any>} panel
+   * @param {"canvas"|"svg"} renderer
+   */
+  constructor(panel, renderer) {
+    Object.assign(this, { panel, renderer, camera: new Camera(), toggled: [], sent: new Map(), signals: {}, tables: {} });
+    this.values = [...new Set(panel.spec.match(/(?<=\$)[a-zA-Z]\w*/g))];
+    this.element = el("div.chart");
+    /** @type {Record<string, any>|undefined} the row of the mark under the pointer */
+    this.pointed = undefined;
+  }
+
+  /**
+   * Give the compiled spec its axes, and its first signals and rows.
+   * @param {Record<string, any>} spec
+   * @returns {Record<string, any>}
+   */
+  complete(spec) {
+    const { panel } = this;
+    const sides = ["x", "y"];
+    const { width, height, padding, ...signals } = this.signals;
+    const scale = (side) => ({
+      name: side,
+      type: panel[side].log ? "log" : "linear",
+      domain: { signal: `${side}Domain` },
+      range: side === "x" ? "width" : "height",
+      zero: false,
+    });
+    this.named = new Set(spec.data.map((table) => table.name));
+    return {
+      ...spec,
+      ...{ width, height, padding, autosize: { type: "none" }, background: null, legends: [], aria: false },
+      data: spec.data.map((table) => (table.name in this.tables ? { ...table, values: this.tables[table.name]() } : table)),
+      signals: [...Object.entries({ ...signals, markers: STYLE.markers }).map(([name, value]) => ({ name, value })), ...(spec.signals ?? [])],
+      scales: [...sides.map(scale), ...(spec.scales ?? []).filter(({ name }) => !sides.includes(name))],
+      axes: sides.filter((side) => panel[side].title !== null).map((side) => vegaAxis(side, panel[side])),
+    };
+  }
+
+  async start() {
+    const config = { text: { font: CHART_FONT, fontSize: 14 }, view: { stroke: null }, mark: { aria: false } };
+    const options = { mode: "vega-lite", renderer: this.renderer, actions: false, tooltip: false, defaultStyle: false };
+    const spec = { ...JSON.parse(this.panel.spec), width: 100, height: 100, config };
+    ({ view: this.view } = await window.vegaEmbed(this.element, spec, { ...options, patch: (compiled) => this.complete(compiled) }));
+    for (const type of ["pointermove", "pointerdown"]) {
+      this.view.addEventListener(type, (_, item) => (this.pointed = item?.datum));
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {any} value
+   */
+  signal(name, value) {
+    const version = typeof value === "object" ? JSON.stringify(value) : value;
+    if (this.sent.has(name) && Object.is(this.sent.get(name), version)) return;
+    this.sent.set(name, version);
+    this.signals[name] = value;
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} version
+   * @param {() => Record<string, any>[]} rows
+   */
+  data(name, version, rows) {
+    if (this.sent.get(`table ${name}`) === version) return;
+    this.sent.set(`table ${name}`, version);
+    this.tables[name] = rows;
+  }
+
+  /** Draw, if any signal or table has changed. */
+  async render() {
+    const [signals, tables] = [Object.entries(this.signals), Object.entries(this.tables)];
+    if (!this.view) await this.start();
+    else if (signals.length || tables.length) {
+      for (const [name, value] of signals) this.view.signal(name, value);
+      for (const [name, rows] of tables) if (this.named.has(name)) this.view.data(name, rows());
+      await this.view.runAsync();
+    }
+    Object.assign(this, { signals: {}, tables: {} });
+  }
+
+  dispose() {
+    this.view?.finalize();
+  }
+}
