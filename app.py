@@ -1,0 +1,13 @@
+"""`streamlit run app.py`. An st.App, because a plain script is skipped by a cold link to a sub-page."""
+
+import streamlit as st
+
+from mlviz.ui.navigation import run_page
+from mlviz.ui.server import lifespan, routes
+
+
+def main() -> None:
+    run_page()
+
+
+app = st.App(main, routes=routes(), lifespan=lifespan)

@@ -1,0 +1,1 @@
+"""The Streamlit side: controls, the visitor's state, and mounting the player."""

@@ -1,0 +1,83 @@
+"""The page of any lesson: settings at the side, the player, and the reading below it."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+import mlviz
+from mlviz.datasets import Dataset
+from mlviz.datasets.bundled import bundled, bundled_tables
+from mlviz.errors import InputError
+from mlviz.lessons import links
+from mlviz.lessons.data_choice import OWN
+from mlviz.lessons.lesson import Lesson
+from mlviz.lessons.settings import Values
+from mlviz.ui import visitor
+from mlviz.ui.building import build_for_page
+from mlviz.ui.controls import control, example_picker, message
+from mlviz.ui.lesson_state import LessonState, lesson_state
+from mlviz.ui.mount import mount
+from mlviz.ui.own_table import own_table_button
+from mlviz.ui.reading import reading
+
+
+def lesson_page(lesson: Lesson) -> None:
+    state = lesson_state(lesson)
+    values, problem, data, built = Values(state.values), state.refusal, None, None
+    try:
+        data = lesson.choose_data(values, state.own)
+    except InputError as error:
+        problem = problem or str(error)
+    with st.sidebar:
+        _settings(state, values)
+    fields = links.written(lesson, values)
+    table = visitor.own_table() if fields.get("data") == OWN else None
+    if table:
+        fields |= {"table": table.text} if not table.private and table.text else {"own": table.digest}
+    stage = st.container()
+    if not problem:
+        try:
+            key = f"{lesson.path}?{urlencode(fields)}"
+            built = build_for_page(key, lambda: lesson.plan(values, data), private=table is not None)
+        except InputError as error:
+            problem = str(error)
+    query = "" if state.refusal else urlencode(fields | ({"example": state.example} if state.example else {}))
+    with stage:
+        mount(
+            f"{lesson.path}.player",
+            state.react,
+            path=lesson.path,
+            payload=built and built.payload,
+            problem=problem,
+            query=query,
+            seek=state.seek,
+        )
+    reading(state, values, built)
+
+
+def _settings(state: LessonState, values: Values) -> None:
+    st.title(state.lesson.title, anchor=False)
+    example_picker(state)
+    table = _table(state, values)
+    settings = [setting for setting in state.lesson.active(values) if not setting.hidden]
+    for setting in settings:
+        if not setting.more:
+            control(state, setting, values[setting.key], table)
+            if setting.key == "data":
+                own_table_button()
+    with st.container():
+        if state.complaint:
+            message(state.complaint)
+    if more := [setting for setting in settings if setting.more]:
+        with st.expander("More settings", key=f"{state.lesson.path}.more"):
+            for setting in more:
+                control(state, setting, values[setting.key], table)
+
+
+def _table(state: LessonState, values: Values) -> Dataset | None:
+    """The table whose columns the controls offer, even while the settings do not suit it."""
+    source = values.get("data")
+    table = state.own if source == OWN else bundled(source) if source in bundled_tables() else None
+    if table is None or values.get("target") not in table.frame.columns:
+        return table
+    return mlviz.load(table, target=values.target)
