@@ -39,6 +39,7 @@ class Lesson:
     strengths: Sequence[str]
     weaknesses: Sequence[str]
     source: Sequence[Any]  # the functions or modules of mlviz.algorithms to show
+    closing: str = ""  # our own HTML, shown below the idea
     react: Callable[[Event, Values], Mapping[str, Any]] | None = None  # an event -> the settings it changes
     own_table: Mapping[str, Any] = field(default_factory=dict)  # settings to take with a newly brought table
 

@@ -16,7 +16,7 @@ _IMPORT = re.compile(r'^import [^;]+ from "\./([\w-]+\.js)";\n', re.MULTILINE)
 def vega_script() -> str:
     import vl_convert
 
-    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+    return _enclosed(vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;"))
 
 
 @cache
@@ -36,7 +36,16 @@ def player_script() -> str:
         for needed in _IMPORT.findall(source):
             if needed not in modules:
                 add(needed)
-        modules[name] = _IMPORT.sub("", source)
+        modules[name] = re.sub(r"(?m)^export ", "", _IMPORT.sub("", source))
 
     add("player.js")
-    return "\n".join([f"const STYLE = {json.dumps(style)};", *modules.values()])
+    code = [f"const STYLE = {json.dumps(style)};", *modules.values(), "window.mlviz = { Player, openPage };"]
+    return _enclosed("\n".join(code))
+
+
+def _enclosed(source: str) -> str:
+    """So that it runs as a plain script too: browsers refuse modules from a folder on disk."""
+    return f'(() => {{"use strict";\n{source}\n}})();\n'
+
+
+SCRIPTS = {"vega": vega_script, "plotly": plotly_script, "player": player_script}

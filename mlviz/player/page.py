@@ -2,20 +2,25 @@
 
 from html import escape
 
-from mlviz.player.assets import player_script, plotly_script, vega_script
+from mlviz.player.assets import SCRIPTS
 from mlviz.player.panels import Plotly
 from mlviz.player.payload import payload
 from mlviz.player.scene import Scene
 
 
-def standalone_page(scene: Scene, step: int | None = None) -> str:
-    needs_plotly = any(isinstance(panel, Plotly) for panel in scene.panels())
+def scripts_of(scene: Scene) -> list[str]:
+    return ["vega", "player", *["plotly"] * any(isinstance(panel, Plotly) for panel in scene.panels())]
+
+
+def standalone_page(scene: Scene, step: int | None = None, *, scripts_in: str | None = None) -> str:
+    """With `scripts_in`, the scripts are not in the page but in that folder, as NAME.js."""
+    if scripts_in is None:
+        sources = (SCRIPTS[name]().replace("</script", r"<\/script") for name in scripts_of(scene))
+        scripts = "".join(f"<script>{source}</script>" for source in sources)
+    else:
+        scripts = "".join(f'<script src="{scripts_in}/{name}.js"></script>' for name in scripts_of(scene))
     # "<" is the only character with which users' text could end the script element.
     data = payload(scene).replace("<", r"\u003c")
-    plotly = _script(plotly_script()) if needs_plotly else ""
-    start = (
-        f'openPage(document.getElementById("scene").textContent, {"null" if step is None else int(step)});'
-    )
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -23,9 +28,6 @@ def standalone_page(scene: Scene, step: int | None = None) -> str:
 <title>{escape(scene.title)} · mlviz</title></head>
 <body class="mlviz-page"><main></main>
 <script type="application/json" id="scene">{data}</script>
-{plotly}{_script(vega_script(), "module")}{_script(player_script() + start, "module")}
+{scripts}
+<script>mlviz.openPage(document.getElementById("scene").textContent, {"null" if step is None else int(step)});</script>
 </body></html>"""
-
-
-def _script(source: str, kind: str = "text/javascript") -> str:
-    return f'<script type="{kind}">' + source.replace("</script", r"<\/script") + "</script>"

@@ -13,6 +13,12 @@ _TONES = {
     "bad": ("#c81e4a", "#ff7d9b"),
     "warn": ("#8a6400", "#eec455"),
     "rest": ("#667085", "#98a1b8"),  # all the other classes together
+    "red": ("#cf2b2b", "#ff7b72"),  # for things that are named by their colour
+    "blue": ("#1668bd", "#62aefc"),
+    "yellow": ("#b38a00", "#f2d54b"),
+    "green": ("#1c7f3b", "#5fd17f"),
+    "purple": ("#7b3fc4", "#c39bff"),
+    "orange": ("#cf6200", "#ffa54d"),
     "class0": ("#1668bd", "#62aefc"),
     "class1": ("#b85600", "#ffa54d"),
     "class2": ("#00785c", "#45d3ab"),
@@ -40,8 +46,12 @@ _SHAPES = [
     "M1.2 0L-.85 1.15V-1.15Z",
 ]
 CLASS_TONES = 10
-MARKERS = {f"class{index}": _SHAPES[index % len(_SHAPES)] for index in range(CLASS_TONES)}
-MARKERS = dict.fromkeys(_TONES, _SHAPES[0]) | MARKERS | {"rest": _SHAPES[3]}
+MARKERS = (
+    dict.fromkeys(_TONES, _SHAPES[0])
+    | {f"class{index}": _SHAPES[index % len(_SHAPES)] for index in range(CLASS_TONES)}
+    | dict(zip(["blue", "red", "yellow", "green", "purple", "orange"], _SHAPES, strict=False))
+    | {"rest": _SHAPES[3]}
+)
 
 
 def class_tone(index: int) -> str:

@@ -28,9 +28,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const mount = Object.assign(mounted.get(parentElement), { data, setTriggerValue });
   // The player's place is held before its scripts arrive, so that the page does not jump.
   parentElement.style.minHeight = "var(--mlviz-height)";
-  Promise.all([loadScript(data.scripts.player), loadScript(data.scripts.vega)]).then(([{ Player }]) => {
+  Promise.all([loadScript(data.scripts.player), loadScript(data.scripts.vega)]).then(() => {
     if (mount.data !== data || !mounted.has(parentElement)) return;
-    const player = (mount.player ??= new Player(parentElement, {
+    const player = (mount.player ??= new window.mlviz.Player(parentElement, {
       send: (event) => mount.setTriggerValue("event", event),
       loadPlotly: () => loadScript(data.scripts.plotly),
       onRest: (step) => writeAddress(mount, step),

@@ -24,6 +24,9 @@ def reading(state: LessonState, values: Values, built: Built | None) -> None:
     idea.markdown(lesson.idea)
     strengths.markdown("\n- ".join(["**Strengths**", *lesson.strengths]))
     weaknesses.markdown("\n- ".join(["**Weaknesses**", *lesson.weaknesses]))
+    if lesson.closing:
+        # st.html would strip the drawings.
+        st.markdown(" ".join(lesson.closing.split()), unsafe_allow_html=True)
     # An expander that reruns when opened costs nothing while it is shut.
     with st.expander("This run in Python", key="python", on_change="rerun") as section:
         if section.open and built:

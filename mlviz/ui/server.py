@@ -3,7 +3,7 @@
 import gc
 import gzip
 import hashlib
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
@@ -14,12 +14,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from mlviz.player import assets
-
-_SCRIPTS: dict[str, Callable[[], str]] = {
-    "vega": assets.vega_script,
-    "plotly": assets.plotly_script,
-    "player": assets.player_script,
-}
 
 
 def base_path() -> str:
@@ -32,17 +26,17 @@ def script_urls() -> dict[str, str]:
     """Each names its version, so that browsers may keep it for good."""
     content = assets.player_script() + version("vl-convert-python") + version("plotly")
     stamp = hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
-    return {name: f"{base_path()}assets/{name}.js?{stamp}" for name in _SCRIPTS}
+    return {name: f"{base_path()}assets/{name}.js?{stamp}" for name in assets.SCRIPTS}
 
 
 @cache
 def _compressed(name: str) -> bytes:
-    return gzip.compress(_SCRIPTS[name]().encode(), 6)
+    return gzip.compress(assets.SCRIPTS[name]().encode(), 6)
 
 
 def _script(request: Request) -> Response:
     name = request.path_params["name"]
-    if name not in _SCRIPTS:
+    if name not in assets.SCRIPTS:
         return Response(status_code=404)
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
     return Response(_compressed(name), media_type="text/javascript", headers=headers)

@@ -34,3 +34,12 @@ def new_screen(browser, address):
 @pytest.fixture
 def screen(new_screen):
     return new_screen()
+
+
+@pytest.fixture
+def offline_screen(browser):
+    """A window with no app and no network, for saved pages."""
+    screen = Screen(browser, offline=True)
+    yield screen
+    screen.context.close()
+    assert not screen.faults

@@ -176,9 +176,10 @@ export class Player {
  * Start the player in a saved page or a notebook's output.
  * @param {string} payload
  * @param {number|null} step
+ * @param {Surroundings} [surroundings]
  */
-export function openPage(payload, step) {
-  const player = new Player(document.querySelector("main"));
+export function openPage(payload, step, surroundings) {
+  const player = new Player(document.querySelector("main"), surroundings);
   const dark = matchMedia("(prefers-color-scheme: dark)");
   dark.onchange = () => {
     player.setTheme(dark.matches ? "dark" : "light");
