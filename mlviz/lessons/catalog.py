@@ -2,10 +2,12 @@
 
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
 
 import mlviz.lessons
 from mlviz.lessons.lesson import Lesson
+from mlviz.paths import APP_ROOT
 
 
 @cache
@@ -15,3 +17,8 @@ def lessons() -> dict[str, Lesson]:
     ]
     found = [module.LESSON for module in modules if hasattr(module, "LESSON")]
     return {lesson.path: lesson for lesson in sorted(found, key=lambda lesson: lesson.order)}
+
+
+def picture_of(lesson: Lesson) -> Path:
+    """`make pictures` draws these from the lessons themselves."""
+    return APP_ROOT / "pages" / "pictures" / f"{lesson.path}.png"

@@ -12,7 +12,7 @@ import pandas as pd
 import mlviz
 
 INLINE_CELLS = 400
-TABLE_FILE = "table.csv"
+TABLE_FILE = "table.parquet"
 
 
 class Recipe:
@@ -71,8 +71,7 @@ def _written(argument: Any, lines: dict[str, None]) -> str:
 
 def _table(frame: pd.DataFrame) -> str:
     if frame.size > INLINE_CELLS:
-        texts = {name: "str" for name in frame if frame[name].dtype.kind not in "iuf"}
-        return f'pd.read_csv({TABLE_FILE!r}, dtype={texts!r}, keep_default_na=False, na_values=[""])'
+        return f"pd.read_parquet({TABLE_FILE!r})"
     columns = {
         name: [
             None if cell is pd.NA or (isinstance(cell, float) and math.isnan(cell)) else cell

@@ -58,6 +58,9 @@ class Setting:
     def write(self, value: Any) -> str:
         return str(value)
 
+    def describe(self, value: Any) -> str:
+        return "" if value is None else self.write(value)
+
 
 @dataclass(frozen=True)
 class Choice(Setting):
@@ -67,6 +70,9 @@ class Choice(Setting):
         if text not in self.options:
             raise InputError(f"“{text}” is not one of {', '.join(self.options)}.")
         return text
+
+    def describe(self, value: str) -> str:
+        return self.options[value]
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,9 @@ class Switch(Setting):
 
     def write(self, value: bool) -> str:
         return str(int(value))
+
+    def describe(self, value: bool) -> str:
+        return "on" if value else "off"
 
 
 @dataclass(frozen=True)
@@ -154,3 +163,6 @@ class ManyFromData(Setting):
 
     def write(self, value: Sequence[str]) -> str:
         return json.dumps(list(value), ensure_ascii=False, separators=(",", ":"))
+
+    def describe(self, value: Sequence[str] | None) -> str:
+        return ", ".join(value or ["all"])
