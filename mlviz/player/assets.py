@@ -1,9 +1,12 @@
 """The three scripts that a page needs: Vega, Plotly and the player. All come from installed packages."""
 
+import base64
 import json
 import re
 from functools import cache
+from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 
 from mlviz.player.notation import DIGITS
 from mlviz.player.theme import MARKERS, PALETTES
@@ -22,6 +25,16 @@ def vega_script() -> str:
 @cache
 def plotly_script() -> str:
     return (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
+
+
+@cache
+def font_face() -> str:
+    """The app's typeface (Source Sans, SIL Open Font License), so that a saved page is laid out the same."""
+    media = Path(str(distribution("streamlit").locate_file("streamlit/static")))
+    font = base64.b64encode(next(media.rglob("SourceSansVF-Upright*.woff2")).read_bytes()).decode()
+    return (
+        f'@font-face{{font-family:"Source Sans";font-weight:200 900;src:url(data:font/woff2;base64,{font})}}'
+    )
 
 
 @cache

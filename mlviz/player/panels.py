@@ -126,7 +126,7 @@ class Grid(Panel):
     columns: Sequence[Col]
     _: KW_ONLY
     key: str = ""
-    choose: bool = False  # choosing a row sets that scene value
+    choose: bool = False  # choosing a row sets that scene value, or goes there if the key is "step"
     where: str = ""  # only the rows whose column of this name equals the scene value
     click: str = ""  # the event that a button on each row sends, with the row's id
     button: str = ""
@@ -144,6 +144,7 @@ class Matrix(Panel):
     columns: Sequence[str]
     row_title: str
     column_title: str
+    edits: str = ""  # lets counts be typed; the event of this name has the cell as id and the text as x
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 A spec holds no data and no axes. Its expressions can read `$name` (a scene value), `datum`, `palette` and
 `markers` (by tone), `xDomain` and `yDomain`, `xUnit` and `yUnit` (pixels a unit), `width` and `height`.
+`$live` is true where Python is there to answer a click.
 """
 
 import json

@@ -19,6 +19,7 @@ from mlviz.ui.lesson_state import LessonState, lesson_state
 from mlviz.ui.mount import mount
 from mlviz.ui.own_table import own_table_button
 from mlviz.ui.reading import reading
+from mlviz.ui.sharing import Sharing
 
 
 def lesson_page(lesson: Lesson) -> None:
@@ -32,13 +33,16 @@ def lesson_page(lesson: Lesson) -> None:
         _settings(state, values)
     fields = links.written(lesson, values)
     table = visitor.own_table() if fields.get("data") == OWN else None
+    sharing = Sharing(lesson, fields, table, lambda: lesson.plan(values, data))
     if table:
-        fields |= {"table": table.text} if not table.private and table.text else {"own": table.digest}
+        fields = fields | (
+            {"table": table.text} if not table.private and table.text else {"own": table.digest}
+        )
     stage = st.container()
     if not problem:
         try:
             key = f"{lesson.path}?{urlencode(fields)}"
-            built = build_for_page(key, lambda: lesson.plan(values, data), private=table is not None)
+            built = build_for_page(key, sharing.plan, private=table is not None)
         except InputError as error:
             problem = str(error)
     query = "" if state.refusal else urlencode(fields | ({"example": state.example} if state.example else {}))
@@ -51,7 +55,12 @@ def lesson_page(lesson: Lesson) -> None:
             problem=problem,
             query=query,
             seek=state.seek,
+            settings=_described(lesson, values),
+            reply=state.request
+            and built
+            and {"token": state.request["token"], **sharing.answer(state.request)},
         )
+    state.request = None
     reading(state, values, built)
 
 
@@ -72,6 +81,11 @@ def _settings(state: LessonState, values: Values) -> None:
         with st.expander("More settings", key=f"{state.lesson.path}.more"):
             for setting in more:
                 control(state, setting, values[setting.key], table)
+
+
+def _described(lesson: Lesson, values: Values) -> dict[str, str]:
+    """The settings in words, for the player to say how a pinned run differs."""
+    return {setting.label: setting.describe(values[setting.key]) for setting in lesson.active(values)}
 
 
 def _table(state: LessonState, values: Values) -> Dataset | None:

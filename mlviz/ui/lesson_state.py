@@ -26,15 +26,16 @@ class LessonState:
     complaint: str = ""  # about what was just typed or clicked
     refusal: str = ""  # about a link, shown instead of any example
     table_choices: int = 0
+    request: Event | None = None  # for a link or a file, until it is answered
 
     @property
     def own(self) -> Dataset | None:
         table = visitor.own_table()
         return table.data if table else None
 
-    def open(self, opened: links.Opened) -> None:
+    def open(self, opened: links.Opened, *, private: bool = False) -> None:
         if opened.table is not None:
-            visitor.use_table(opened.table, private=False, everywhere=False)
+            visitor.use_table(opened.table, private=private, everywhere=False)
         self.values, self.example, self.seek = opened.values, opened.example, (token_hex(4), opened.step)
         self.complaint = self.refusal = ""
 
@@ -76,10 +77,12 @@ class LessonState:
             if event["name"] == "set":
                 setting = next(setting for setting in self.lesson.settings if setting.key == event["key"])
                 self.type_in(setting, str(event["value"]))
+            elif event["name"] == "ask":
+                self.request = event
             elif event["name"] == "edit":
                 self._edit_points(event)
-            elif self.lesson.react:
-                self.change(self.lesson.react(event, self.values))
+            elif self.lesson.react and (changes := self.lesson.react(event, self.values)):
+                self.change(changes)
         except InputError as error:
             self.complaint = str(error)
 

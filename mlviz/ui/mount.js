@@ -18,23 +18,44 @@ function themeAround(parent) {
  * @param {Record<string, any>} mount
  * @param {number} step
  */
-function writeAddress({ data, path }, step) {
-  if (data.query && location.pathname.endsWith(path)) history.replaceState(history.state, "", `?${data.query}&step=${step}`);
+function writeAddress({ data, player }, step) {
+  if (!data.query || !location.pathname.endsWith(data.path)) return;
+  history.replaceState(history.state, "", `?${data.query}&digits=${player.digits}&step=${step}`);
+}
+
+/**
+ * Ask Python for a link or a file. The answer comes with a later rerun.
+ * @param {Record<string, any>} mount
+ * @param {Record<string, any>} request
+ * @returns {Promise<Record<string, any>>}
+ */
+function ask(mount, request) {
+  return new Promise((resolve, reject) => {
+    mount.asked = { token: Math.random(), resolve, reject };
+    mount.setTriggerValue("event", { ...request, name: "ask", token: mount.asked.token, digits: mount.player.digits });
+  });
 }
 
 /** @param {{parentElement: HTMLElement, data: Record<string, any>, setTriggerValue: Function}} component */
 export default function ({ parentElement, data, setTriggerValue }) {
-  if (!mounted.has(parentElement)) mounted.set(parentElement, { path: data.path });
+  if (!mounted.has(parentElement)) mounted.set(parentElement, { digits: new URLSearchParams(location.search).get("digits") });
   const mount = Object.assign(mounted.get(parentElement), { data, setTriggerValue });
+  if (data.reply && data.reply.token === mount.asked?.token) {
+    if (data.reply.error) mount.asked.reject(new Error(data.reply.error));
+    else mount.asked.resolve(data.reply);
+  }
   // The player's place is held before its scripts arrive, so that the page does not jump.
   parentElement.style.minHeight = "var(--mlviz-height)";
-  Promise.all([loadScript(data.scripts.player), loadScript(data.scripts.vega)]).then(() => {
+  Promise.all([loadScript(data.scripts.player), loadScript(data.scripts.vega), document.fonts.load('14px "Source Sans"')]).then(() => {
     if (mount.data !== data || !mounted.has(parentElement)) return;
     const player = (mount.player ??= new window.mlviz.Player(parentElement, {
       send: (event) => mount.setTriggerValue("event", event),
+      ask: (request) => ask(mount, request),
+      digits: Number(mount.digits),
       loadPlotly: () => loadScript(data.scripts.plotly),
       onRest: (step) => writeAddress(mount, step),
     }));
+    player.settings = data.settings;
     player.setTheme(themeAround(parentElement));
     if (data.problem) {
       player.showProblem(data.problem);

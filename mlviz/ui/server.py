@@ -3,6 +3,7 @@
 import gc
 import gzip
 import hashlib
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -12,12 +13,17 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from streamlit import net_util
 
+from mlviz.lessons.catalog import lessons
 from mlviz.player import assets
+from mlviz.ui.building import build
+
+CLASSROOM_HOSTS = "MLVIZ_CLASSROOM_HOSTS"  # where `mlviz --classroom` leaves the addresses to join
 
 
 def base_path() -> str:
-    """ "/" or "/prefix/"."""
+    """Either "/" or "/prefix/"."""
     return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
 
 
@@ -46,15 +52,26 @@ def routes() -> list[Route]:
     return [Route(f"{base_path()}assets/{{name}}.js", _script)]
 
 
+def classroom_hosts() -> list[str]:
+    return os.environ.get(CLASSROOM_HOSTS, "").split()
+
+
+def _welcome() -> None:
+    host, place = st.get_option("server.address"), f":{st.get_option('server.port')}{base_path()}"
+    print(f"mlviz is at http://{'localhost' if host in ('0.0.0.0', '::') else host}{place}", flush=True)
+    for host in classroom_hosts():
+        print(f"Anyone on your network can join at http://{host}{place}", flush=True)
+
+
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    # To judge a connection from another site, Streamlit would ask outside hosts for this machine's address.
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None
     _compressed("vega")
+    for lesson in lessons().values():  # so that no visitor waits for a lesson's specs and formulas
+        build(lesson.recipe(lesson.examples[0].values))
     # Streamlit collects garbage after each rerun; frozen, the imports no longer cost 70 ms each time.
     gc.collect()
     gc.freeze()
-    host, port = st.get_option("server.address"), st.get_option("server.port")
-    print(
-        f"mlviz is at http://{'localhost' if host in ('0.0.0.0', '::') else host}:{port}{base_path()}",
-        flush=True,
-    )
+    _welcome()
     yield

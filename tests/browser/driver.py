@@ -159,7 +159,8 @@ class Screen:
         return self.root.locator(f"[data-slot={name}]:visible").first.text_content()
 
     def matrix(self):
-        counts = self.root.locator(".matrix:visible").first.locator(".count").all_text_contents()
+        counts = self.root.locator(".matrix:visible").first.locator(".count")
+        counts = counts.evaluate_all("cells => cells.map((cell) => cell.value ?? cell.textContent)")
         return [int(count.replace(",", "")) for count in counts]
 
     def click_plot(self, across, down, plot=0):

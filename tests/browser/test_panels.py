@@ -35,7 +35,6 @@ NAME = "</script><b>$$$ it's"
 def dots():
     faded = charts.expr("indexof($toggled, datum.id) >= 0 ? 0.2 : 1")
     return [
-        charts.path(charts.source("handles"), "ink"),
         charts.dots(charts.source("handles"), "class0", 900, opacity=faded),
     ]
 

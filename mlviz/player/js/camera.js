@@ -50,7 +50,7 @@ export class Camera {
   toData(pixel) {
     return this.offsets(pixel).map((offset, side) => {
       const value = this.looking[side] + offset;
-      return this.axes[side].log ? Math.exp(value) : value;
+      return this.axes[side].log ? Number(Math.exp(value).toPrecision(12)) : value;
     });
   }
 

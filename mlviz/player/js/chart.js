@@ -14,14 +14,12 @@ function vegaAxis(side, axis) {
   const labels = `${side}Labels`;
   const plain = "abs(datum.value) >= 1e6 || (datum.value && abs(datum.value) < 1e-4) ? '.3~e' : ',.8~r'";
   const text = axis.labels.length ? `${labels}[datum.value]` : `format(datum.value, ${plain})`;
-  const powers = `sequence(ceil(log(${side}Domain[0]) / LN10), log(${side}Domain[1]) / LN10 + 1e-9)`;
   return {
     scale: side,
     orient: side === "x" ? "bottom" : "left",
     title: { signal: `${side}Title` },
     tickCount: { signal: side === "x" ? "max(2, width / 90)" : "max(2, height / 55)" },
     ...(axis.whole && { tickMinStep: 1 }),
-    ...(axis.log && { tickCount: { signal: `max(1, min(length(${powers}), ${side === "x" ? "width / 90" : "height / 45"}))` } }),
     ...(axis.labels.length && { values: { signal: `sequence(length(${labels}))` } }),
     encode: { labels: { update: { text: { signal: text } } } },
     grid: !axis.labels.length,

@@ -33,7 +33,8 @@ export class GridPanel {
     if (panel.choose) {
       element.tabIndex = 0;
       element.classList.add("selectable");
-      element.onclick = element.onfocus = () => stage.choose({ [panel.key]: row()[panel.key] });
+      element.onclick = element.onfocus = () =>
+        panel.key === "step" ? stage.host.scrub(row().step) : stage.choose({ [panel.key]: row()[panel.key] });
     }
     return { cells, filled: new Filled(element) };
   }

@@ -6,10 +6,17 @@ export class MatrixPanel {
    * @param {Record<string, any>} panel
    * @param {import("./stage.js").Stage} stage
    */
-  constructor({ table, rows, columns, row_title, column_title }, stage) {
+  constructor({ table, rows, columns, row_title, column_title, edits }, stage) {
     this.table = stage.scene.tables[table];
     this.cells = Array.from({ length: this.table.length }, (_, index) => {
-      const cell = el("td", {}, el("span.tag"), el("span.count"));
+      const send = ({ target }) => {
+        if (!target.isConnected || target.value === target.defaultValue) return;
+        target.defaultValue = target.value;
+        stage.host.send({ name: edits, id: this.rows[index].cell, x: target.value });
+      };
+      const name = `${row_title} ${rows[Math.floor(index / columns.length)]}, ${column_title} ${columns[index % columns.length]}`;
+      const typed = edits && stage.host.send && el("input.count", { inputmode: "numeric", "aria-label": name, onchange: send, onblur: send });
+      const cell = el("td", {}, el("span.tag"), typed || el("span.count"));
       selectable(cell, () => ({ cell: this.rows[index].cell }), stage);
       return cell;
     });
@@ -42,7 +49,9 @@ export class MatrixPanel {
     this.rows.forEach((row, index) => {
       const cell = this.cells[index];
       setText(cell.firstChild, row.tag);
-      setText(cell.lastChild, slotText(row.count, Number.isInteger(row.count) ? "n" : "", moment.digits));
+      const count = cell.lastChild;
+      if (!count.matches("input")) setText(count, slotText(row.count, Number.isInteger(row.count) ? "n" : "", moment.digits));
+      else if (count.defaultValue !== String(row.count)) count.defaultValue = row.count;
       cell.style.background = `color-mix(in srgb, var(--${row.tone}) ${5 + 35 * row.shade}%, var(--paper))`;
       cell.classList.toggle("lit", lit[index]);
     });

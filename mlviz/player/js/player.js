@@ -1,15 +1,24 @@
+import { focused } from "./arrangement.js";
 import { Clock } from "./clock.js";
 import { el } from "./dom.js";
 import { KnobControl } from "./knob.js";
 import { nearestStep, readScene } from "./moment.js";
+import { Pin } from "./pin.js";
+import { ShareDialog } from "./share.js";
 import { Stage } from "./stage.js";
+import { Toolbar } from "./toolbar.js";
 import { Transport, actionOfKey } from "./transport.js";
+
+/** Below this width, text large enough to present leaves room for two panels only. */
+const ROOMY_STAGE = 1500;
 
 /**
  * @typedef {object} Surroundings
  * @property {(event: Record<string, any>) => void} [send] to Python, where there is one
+ * @property {(request: Record<string, any>) => Promise<Record<string, any>>} [ask] Python for a link or a file
  * @property {() => Promise<void>} [loadPlotly]
  * @property {(step: number) => void} [onRest] called when the player has settled on a step
+ * @property {number} [digits]
  */
 
 export class Player {
@@ -17,7 +26,7 @@ export class Player {
    * @param {HTMLElement} parent
    * @param {Surroundings} [surroundings]
    */
-  constructor(parent, { send, loadPlotly, onRest } = {}) {
+  constructor(parent, { send, ask, loadPlotly, onRest, digits } = {}) {
     if (!document.getElementById("mlviz-style")) document.head.append(el("style", { id: "mlviz-style" }, STYLE.css));
     const clock = (this.clock = new Clock());
     const then = (action) => (argument) => {
@@ -35,27 +44,63 @@ export class Player {
       Play: then(() => clock.playOrPause()),
       "Next step": then(() => clock.forward()),
       "Last step": then(() => jump(clock.last)),
+      Present: () => this.present(!this.presenting),
+      Leave: () => this.present(false),
+      Share: () => this.share.open(),
+      "Ask first": () => {
+        Object.assign(clock, { asksFirst: !clock.asksFirst, asking: false });
+        this.restage();
+      },
+      "Pin this run": () => {
+        this.pin.run = this.pin.run ? undefined : { scene: this.scene, knob: this.knob.index, settings: this.settings };
+        this.restage();
+      },
     };
     this.host = { send, loadPlotly, renderer: "canvas", redraw: () => this.redraw(), scrub: then((step) => jump(step, 0)) };
-    Object.assign(this, { onRest, digits: STYLE.digits[0], stage: new Stage(this.host), knob: new KnobControl(this.host) });
+    Object.assign(this, { onRest, digits: STYLE.digits.includes(digits) ? digits : STYLE.digits[0], stage: new Stage(this.host), knob: new KnobControl(this.host) });
+    Object.assign(this, { ask, settings: {}, presenting: false, pin: new Pin(this.host) });
     this.transport = new Transport(clock, this.actions, this.host.scrub);
+    this.toolbar = new Toolbar(this);
+    this.share = new ShareDialog(this);
+    this.transport.element.append(this.toolbar.element);
     this.problem = el("div.problem", { role: "alert", hidden: "" });
     this.notes = el("div.notes", { tabindex: 0 });
-    this.stages = el("div.stages", {}, this.stage.element);
-    const parts = [this.problem, this.stages, this.knob.element, this.transport.element, this.notes];
+    this.stages = el("div.stages", {}, this.pin.stage.element, this.stage.element);
+    const parts = [this.problem, this.stages, this.knob.element, this.transport.element, this.notes, this.share.element];
     this.root = parent.appendChild(el("div.mlviz", { tabindex: -1 }, ...parts));
     // A clicked button must not keep the focus, or the space bar would press it again instead of playing.
     this.root.addEventListener("click", (event) => {
-      if (event.detail && event.target.closest("button")) this.root.focus({ preventScroll: true });
+      if (event.detail && event.target.closest("button") && !this.share.element.open) this.root.focus({ preventScroll: true });
     });
     this.onKey = (event) => {
       const action = this.scene && this.root.isConnected && this.actions[actionOfKey(event)];
-      if (!action) return;
+      if (!action || (action === this.actions.Leave && !this.presenting)) return;
       event.preventDefault();
       event.stopPropagation();
       action();
     };
     document.addEventListener("keydown", this.onKey, true);
+    this.root.onfullscreenchange = () => (document.fullscreenElement ? this.restage() : this.present(false));
+  }
+
+  /** @param {boolean} on */
+  present(on) {
+    this.presenting = on;
+    this.root.classList.toggle("presenting", on);
+    // Charts are enlarged as they are, and only vectors stay sharp.
+    this.host.renderer = on ? "svg" : "canvas";
+    // Where full screen is refused, the stage still fills the window.
+    if (on) this.root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    this.root.focus({ preventScroll: true });
+    this.restage();
+  }
+
+  /** @param {number} digits */
+  setDigits(digits) {
+    this.digits = digits;
+    this.onRest?.(this.clock.step);
+    this.restage();
   }
 
   /** @param {"light"|"dark"} theme */
@@ -79,7 +124,7 @@ export class Player {
     if (step === undefined && old?.timeline.name === timeline.name) step = this.placeIn(scene);
     else Object.assign(this, { wanted: undefined }).clock.playing = false;
     Object.assign(this, { scene, payload });
-    Object.assign(clock, { last: scene.last, pace: timeline.pace });
+    Object.assign(clock, { last: this.lastStep(), pace: timeline.pace });
     clock.go(Number.isInteger(step) ? (step < 0 ? scene.last : step) : timeline.start, 0);
     this.knob.use(scene.knob);
     this.notes.textContent = scene.notes.join(" ");
@@ -115,6 +160,29 @@ export class Player {
     delete this.root.dataset.mlvizStep;
   }
 
+  lastStep() {
+    return Math.max(this.scene.last, this.pin.run?.scene.last ?? 0);
+  }
+
+  /** @param {number} step shown at once; the promise settles when it is drawn */
+  drawStep(step) {
+    this.host.scrub(step);
+    return new Promise((resolve) => (this.awaited = { step, resolve }));
+  }
+
+  arrange() {
+    const { scene, clock, pin } = this;
+    const cramped = this.presenting && innerWidth < ROOMY_STAGE;
+    const layout = (shown) => (pin.run || cramped ? focused(shown.layout, pin.run ? "Column" : "Row") : shown.layout);
+    pin.describe(this.stage, this.settings);
+    if (pin.run) pin.stage.show(pin.run.scene, layout(pin.run.scene));
+    this.stage.show(scene, layout(scene));
+    this.root.classList.toggle("comparing", Boolean(pin.run));
+    clock.last = this.lastStep();
+    clock.step = Math.min(clock.step, clock.last);
+    this.toolbar.draw();
+  }
+
   restage() {
     this.stale = true;
     this.redraw();
@@ -131,14 +199,16 @@ export class Player {
     try {
       if (!scene || !this.problem.hidden) return;
       // Building and drawing in one frame is what keeps a changed setting from flashing.
-      if (this.stale) this.stage.show(scene);
+      if (this.stale) this.arrange();
       this.stale = false;
       const mix = clock.tick();
       const position = { step: clock.step, from: clock.from, asking: clock.asking, mix, digits: this.digits };
-      await this.stage.draw({ ...position, knob: this.knob.index });
+      const { run } = this.pin;
+      const [knob, loads] = [this.knob.index, this.loads];
+      await Promise.all([this.stage.draw({ ...position, knob }), run && this.pin.stage.draw({ ...position, knob: run.knob })]);
       this.transport.draw(this.stage.moment);
       this.knob.draw(this.stage.moment);
-      this.announce(position.step, scene);
+      this.announce(position.step, scene, loads);
       this.dirty ||= clock.playing || mix < 1;
     } finally {
       this.frame = undefined;
@@ -149,11 +219,13 @@ export class Player {
   /**
    * @param {number} step
    * @param {Record<string, any>} scene
+   * @param {number} loads counts the scenes shown so far
    */
-  announce(step, scene) {
+  announce(step, scene, loads) {
+    if (this.awaited?.step === step) this.awaited.resolve();
     const { dataset } = this.root;
     if (dataset.mlvizSteps !== String(scene.timeline.steps)) dataset.mlvizSteps = scene.timeline.steps;
-    if (scene === this.scene && dataset.mlvizScene !== String(this.loads)) dataset.mlvizScene = this.loads;
+    if (dataset.mlvizScene !== String(loads)) dataset.mlvizScene = loads;
     if (dataset.mlvizStep !== String(step)) dataset.mlvizStep = step;
     // A screen reader cannot keep up with playing, and browsers ration changes to the address.
     this.stage.sentence.element.ariaLive = this.clock.playing && this.clock.interval < 1000 ? "off" : "polite";
@@ -168,6 +240,7 @@ export class Player {
     clearTimeout(this.resting?.timer);
     this.scene = undefined;
     this.stage.dispose();
+    this.pin.stage.dispose();
     this.root.remove();
   }
 }
@@ -187,5 +260,6 @@ export function openPage(payload, step, surroundings) {
   };
   dark.onchange();
   const asked = new URLSearchParams(location.search).get("step");
-  player.load(payload, /^\d+$/.test(asked) ? Number(asked) : (step ?? "start"));
+  // A chart measures its text once, so the font must be there first.
+  document.fonts.load('14px "Source Sans"').then(() => player.load(payload, /^\d+$/.test(asked) ? Number(asked) : (step ?? "start")));
 }

@@ -23,7 +23,20 @@ export class PlotlyPanel {
     }
     if (this.busy) return;
     this.busy = true;
-    this.catchUp().finally(() => (this.busy = false));
+    this.drawing = this.catchUp().finally(() => (this.busy = false));
+  }
+
+  /**
+   * @param {"svg"|"canvas"} _ WebGL gives pixels either way
+   * @param {number} scale
+   * @returns {Promise<{image: HTMLImageElement, box: DOMRect}[]>}
+   */
+  async picture(_, scale) {
+    await this.drawing;
+    const box = this.element.getBoundingClientRect();
+    const image = el("img", { src: await window.Plotly.toImage(this.figure.element, { width: box.width, height: box.height, scale }) });
+    await image.decode();
+    return [{ image, box }];
   }
 
   async catchUp() {

@@ -53,7 +53,17 @@ export class Stage {
     this.observer.disconnect();
     this.sizes.clear();
     this.charts.release();
+    const typing = this.body.contains(document.activeElement) && document.activeElement.matches("input") && document.activeElement;
+    const place = [...this.body.querySelectorAll("input")].indexOf(typing);
+    const [text, unsent] = [typing.value, typing.value !== typing.defaultValue];
+    if (typing) typing.defaultValue = text; // so that losing the focus does not send half a number
     this.body.replaceChildren(this.build(layout, () => true));
+    // Someone tabbing from cell to cell must not lose their place, or their digits, when Python answers.
+    const successor = this.body.querySelectorAll("input")[place];
+    if (!successor) return;
+    successor[unsent ? "value" : "defaultValue"] = text;
+    successor.focus();
+    successor.setSelectionRange(typing.selectionStart, typing.selectionEnd);
   }
 
   /**
@@ -145,7 +155,7 @@ export class Stage {
       for (const name in this.chosen) if (!scene.lasting.includes(name)) delete this.chosen[name];
     }
     const selected = { ...this.chosen, ...this.hovered };
-    const coming = position.asking ? new Moment(scene, { ...position, step: position.step + 1 }, {}) : undefined;
+    const coming = position.asking && position.step < scene.last ? new Moment(scene, { ...position, step: position.step + 1 }, {}) : undefined;
     if (coming) for (const name of scene.given) selected[name] = coming.get(name);
     const moment = new Moment(scene, position, selected);
     const sentence = scene.sentences[moment.get("case")] ?? Object.values(scene.sentences)[0];

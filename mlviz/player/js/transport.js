@@ -70,6 +70,7 @@ export function actionOfKey(event) {
     ArrowLeft: "Previous step",
     Home: "First step",
     End: "Last step",
+    Escape: "Leave",
     f: "Present",
     a: "Ask first",
   }[key.length === 1 ? key.toLowerCase() : key];

@@ -75,11 +75,22 @@ export class ViewPanel {
     return box;
   }
 
+  /**
+   * @param {"svg"|"canvas"} kind
+   * @param {number} scale
+   * @returns {Promise<{image: string|CanvasImageSource, box: DOMRect}[]>} the layers of a still, lowest first
+   */
+  async picture(kind, scale) {
+    const { view } = this.chart;
+    const field = this.field ? [{ image: this.field.canvas, box: this.field.canvas.getBoundingClientRect() }] : [];
+    return [...field, { image: await (kind === "svg" ? view.toSVG() : view.toCanvas(scale)), box: this.plot.getBoundingClientRect() }];
+  }
+
   /** @param {import("./moment.js").Moment} moment */
   async draw(moment) {
     const { panel, padding, stage } = this;
     if (!this.chart) {
-      this.chart = stage.charts.take(chartKey(panel), () => new Chart(panel, stage.host.renderer));
+      this.chart = stage.charts.take(stage.host.renderer + chartKey(panel), () => new Chart(panel, stage.host.renderer));
       this.plot.append(this.chart.element);
       this.chart.signal("padding", padding);
       const frame = JSON.stringify([panel.x, panel.y]);
@@ -101,7 +112,8 @@ export class ViewPanel {
       chart.signal(`${side}Labels`, panel[side].labels);
       chart.signal(`${side}Room`, index ? padding.left : padding.bottom);
     });
-    for (const name of chart.values) chart.signal(`$${name}`, name === "toggled" ? chart.toggled : moment.gliding(name));
+    const own = { toggled: chart.toggled, live: Boolean(stage.host.send) };
+    for (const name of chart.values) chart.signal(`$${name}`, own[name] ?? moment.gliding(name));
     for (const [name, index] of Object.entries(panel.tables)) {
       const table = stage.scene.tables[index];
       const moved = dragged?.table === name ? dragged : null;
