@@ -36,6 +36,12 @@ class Training:
     def last(self) -> int:
         return len(self.losses) - 1
 
+    @property
+    def notes(self) -> list[str]:
+        if len(self.epochs) > self.last:
+            return []
+        return [f"All {self.last:,} epochs were run; {len(self.epochs) - 1} of them are shown."]
+
     def theta(self, epoch: int) -> np.ndarray:
         return self.thetas[np.searchsorted(self.epochs, epoch)]
 
