@@ -34,7 +34,6 @@ def example_picker(state: LessonState) -> None:
         key=key,
         on_change=chosen,
         placeholder="Your own settings",
-        required=True,
         help="Each example sets up the whole page.",
     )
 

@@ -145,11 +145,18 @@ class Screen:
 
     def choose(self, label, option):
         with self.new_scene():
-            self.page.get_by_role("combobox", name=label).click()
+            box = self.page.get_by_role("combobox", name=label)
+            box.scroll_into_view_if_needed()
+            self.page.wait_for_timeout(100)  # the scroll would shut the list again
+            box.click()
             self.page.get_by_role("option", name=option, exact=True).click()
 
     def more_settings(self):
         self.page.get_by_text("More settings").click()
+        self.page.wait_for_timeout(100)
+        self.page.wait_for_function(
+            "document.querySelector('[data-testid=stSidebar]').getAnimations({subtree: true}).length === 0"
+        )
 
     def text(self, selector=".sentence"):
         return " ".join(self.root.locator(f"{selector}:visible").all_text_contents())
