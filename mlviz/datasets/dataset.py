@@ -1,6 +1,7 @@
 """A table, and the part that each of its columns plays."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ class Dataset:
     name: str = "table"
     positive: str | None = None  # the name of the class that counts as +1; None leaves it to mlviz
     notes: tuple[str, ...] = ()  # what a page should say about how the table was read or cut
+    unsuited: Mapping[str, str] = field(default_factory=dict)  # why a column is no feature unless asked for
 
     def __post_init__(self) -> None:
         self.require([self.target, *self.features])
@@ -40,13 +42,20 @@ class Dataset:
         """The same table with only these rows, by position."""
         return replace(self, frame=self.frame.iloc[rows].reset_index(drop=True))
 
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The columns that mlviz left out, each with the reason."""
+        used = {self.target, *self.features}
+        return {column: reason for column, reason in self.unsuited.items() if column not in used}
+
     def __len__(self) -> int:
         return len(self.frame)
 
     def __repr__(self) -> str:
-        return (
-            f"<Dataset {self.name}: {len(self):,} rows, {len(self.features)} features, target {self.target}>"
-        )
+        size = f"{counted(len(self), 'row')}, {counted(len(self.features), 'feature')}"
+        left_out = listed([f"{column} ({reason})" for column, reason in self.left_out.items()])
+        remarks = [*self.notes, f"Left out: {left_out}."] if left_out else self.notes
+        return "\n  ".join([f"<Dataset {self.name}: {size}, target {self.target}", *remarks]) + ">"
 
 
 def label_name(value: Any) -> str:
@@ -58,3 +67,7 @@ def label_name(value: Any) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

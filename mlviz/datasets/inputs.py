@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlviz.datasets.dataset import Dataset, counted
+from mlviz.datasets.dataset import Dataset, counted, listed
+from mlviz.datasets.frames import rows_to_predict
 from mlviz.errors import InputError
 
 MOST_INPUTS = 2_000
@@ -26,10 +27,8 @@ class Inputs:
 
     def transform(self, frame: pd.DataFrame) -> np.ndarray:
         """Other rows, encoded and scaled as these were. A category not seen before is all zeros."""
-        frame = pd.DataFrame(frame)
+        frame = rows_to_predict(frame, self.features)
         for feature in self.features:
-            if feature not in frame:
-                raise InputError(f"The rows to predict need a column “{feature}”.")
             if frame[feature].isna().any():
                 raise InputError(
                     f"“{feature}” has gaps, and this model needs every value. Drop or fill them."
@@ -48,7 +47,7 @@ def inputs_of(data: Dataset, *, standardise: bool = False, drop_first: bool = Fa
     rows = np.flatnonzero(~gaps.any(axis=1).to_numpy())
     notes = list(data.notes)
     if len(rows) < len(data):
-        where = _listed([str(name) for name in gaps.columns[gaps.any()]])
+        where = listed([str(name) for name in gaps.columns[gaps.any()]])
         if not len(rows):
             raise InputError(f"Every row has a gap in {where}. Leave out the columns that are mostly gaps.")
         notes.append(
@@ -74,7 +73,7 @@ def inputs_of(data: Dataset, *, standardise: bool = False, drop_first: bool = Fa
             f"of {MOST_INPUTS:,} columns and {MOST_INPUT_CELLS:,} cells. Leave out “{widest}”."
         )
     if encoded := [feature for feature, kept in features.items() if kept]:
-        notes.append(f"One-hot encoded as 0/1 columns: {_listed(encoded)}.")
+        notes.append(f"One-hot encoded as 0/1 columns: {listed(encoded)}.")
     X = _encode(frame, features)
     centre, spread = np.zeros(len(names)), np.ones(len(names))
     if standardise:
@@ -93,15 +92,8 @@ def _encode(frame: pd.DataFrame, features: dict[str, list[Any] | None]) -> np.nd
                 pd.Index(categories).get_indexer(pd.Index(frame[feature]))[:, None] == range(len(categories))
             )
             continue
-        try:
-            values = frame[feature].to_numpy(dtype=float)
-        except (TypeError, ValueError):
-            raise InputError(f"“{feature}” must hold numbers.") from None
+        values = frame[feature].to_numpy(dtype=float)
         if not (np.abs(values) <= LARGEST_VALUE).all():
             raise InputError(f"“{feature}” has values beyond ±{LARGEST_VALUE:g}. Rescale the column.")
         blocks.append(values[:, None])
     return np.hstack(blocks, dtype=float)
-
-
-def _listed(names: list[str], most: int = 4) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -11,8 +11,8 @@ from mlviz.errors import InputError
 
 MOST_CLASSES = 50
 REST = "the rest"
-_POSITIVE_WORDS = {"yes", "y", "true", "t", "spam", "malignant", "positive", "pos", "+", "+1", "1", "是"}
-_NEGATIVE_WORDS = {"no", "n", "false", "f", "ham", "benign", "negative", "neg", "-", "-1", "0", "否"}
+POSITIVE_WORDS = {"yes", "y", "true", "t", "spam", "malignant", "positive", "pos", "+", "+1", "1", "是"}
+NEGATIVE_WORDS = {"no", "n", "false", "f", "ham", "benign", "negative", "neg", "-", "-1", "0", "否"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ def classes_of(labels: pd.Series) -> Classes:
         )
     if len(values) == 2:
         first, second = (label_name(value).casefold() for value in values)
-        if values.dtype.kind in "iuf" or not (first in _POSITIVE_WORDS or second in _NEGATIVE_WORDS):
+        if values.dtype.kind in "iuf" or not (first in POSITIVE_WORDS or second in NEGATIVE_WORDS):
             values, codes = values[::-1], np.where(codes < 0, -1, 1 - codes)
     return Classes(values, [label_name(value) for value in values], codes)
 
