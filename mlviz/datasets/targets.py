@@ -41,6 +41,12 @@ def classes_of(labels: pd.Series) -> Classes:
     return Classes(values, [label_name(value) for value in values], codes)
 
 
+def class_names(data: Dataset) -> list[str]:
+    """Empty if the target has too many values to be classes."""
+    column = data.frame[data.target]
+    return classes_of(column).names if 0 < column.nunique() <= MOST_CLASSES else []
+
+
 @dataclass(frozen=True, eq=False)
 class Sides:
     """Two sides of a target: one class against the other, or against the rest."""
