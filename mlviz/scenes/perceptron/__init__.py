@@ -1,0 +1,5 @@
+"""The perceptron's scenes."""
+
+from mlviz.scenes.perceptron import binary, classes
+
+__all__ = ["binary", "classes"]
