@@ -29,7 +29,9 @@ def epoch(X: np.ndarray, y: np.ndarray, tally: np.ndarray, rate: float, at_zero:
             row += LOOK_AHEAD
             continue
         row += skip
-        if margins[skip] < clearly_wrong or is_mistake(scores(X[row], settled(tally)), y[row], at_zero):
+        if margins[skip] < clearly_wrong or is_mistake(
+            paired_scores(X[row], settled(tally)), y[row], at_zero
+        ):
             tally += updates[row]
             yield row
         row += 1
@@ -93,10 +95,13 @@ def with_one(X: np.ndarray) -> np.ndarray:
 # In floating point 0.1 + 0.2 − 0.3 is not 0. What follows keeps such sums as they would be by hand.
 
 
-def scores(X: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """w·x + b, shaped (sets of weights, rows); either may be a single one."""
-    inputs = with_one(X).T
-    return exact(weights @ inputs, np.abs(weights) @ np.abs(inputs))
+def scores(X: np.ndarray, w: np.ndarray, b: np.ndarray | float) -> np.ndarray:
+    return exact(X @ w + b, np.abs(X) @ np.abs(w) + np.abs(b))
+
+
+def scores_under(X: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Shaped (sets of weights, rows)."""
+    return scores(X, weights[..., :-1].T, weights[..., -1]).T
 
 
 def paired_scores(X: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -251,7 +251,7 @@ def _react(event: Event, _: Values) -> dict[str, Any]:
 
 _CLOUDS = {"n": 16, "noise": 0.3, "seed": 48}
 _CIRCLES = {"data": "circles", "n": 60, "noise": 0.15, "by": "mistake"}
-_THREE = {"mode": "classes", "data": "blobs", "classes": 3, "noise": 0.2, "by": "mistake"}
+_THREE = {"mode": "classes", "data": "blobs", "classes": 3, "noise": 0.25, "seed": 31, "by": "mistake"}
 _IRIS = {"data": "iris", "standardise": True, "shuffle": True, "by": "mistake"}
 _EXAMPLES = (
     Example("blobs", "Two clouds of points", _CLOUDS | {"w": (-2.0, 2.0), "b": 1.0, "rate": 0.3}),
@@ -278,14 +278,14 @@ _EXAMPLES = (
         "exam-table",
         "AND as an exam table, η = 0.1",
         {"mode": "table", "data": "and_gate", "rate": 0.1},
-        step=-1,
+        step=24,
     ),
     Example("lihang", "Li Hang's example 2.1", {"data": "lihang", "at_zero": "mistake", "by": "mistake"}),
     Example("vertical", "No boundary, then a vertical one", {"data": "two_points", "at_zero": "mistake"}),
     Example(
         "rate",
         "Is a higher rate faster?",
-        _CLOUDS | {"mode": "rates", "rate": 0.1, "seed": 25, "by": "mistake"},
+        _CLOUDS | {"mode": "rates", "rate": 0.1, "seed": 29, "by": "mistake"},
     ),
     Example(
         "rate-and-start",
@@ -321,22 +321,36 @@ _EXAMPLES = (
     Example(
         "xor-product",
         "XOR with a product feature",
-        {"mode": "lift", "lift": "product", "data": "xor", "n": 60, "noise": 0.35, "by": "mistake"},
+        {
+            "mode": "lift",
+            "lift": "product",
+            "data": "xor",
+            "n": 60,
+            "noise": 0.35,
+            "seed": 3,
+            "by": "mistake",
+        },
     ),
     Example("circles", "Circles: no line will do", _CIRCLES | {"epochs": 8}),
     Example("polar", "Circles in polar coordinates", _CIRCLES | {"mode": "lift"}),
     Example(
         "off-centre",
         "Polar, about the wrong centre",
-        _CIRCLES | {"mode": "lift", "centre": (1.8, 0.0), "epochs": 8},
+        _CIRCLES | {"mode": "lift", "centre": (1.8, 0.0), "epochs": 3},
     ),
     Example(
         "averaged",
         "Averaged against plain",
-        {"mode": "averaged", "n": 200, "noise": 0.55, "by": "mistake", "epochs": 5},
+        {"mode": "averaged", "n": 200, "noise": 0.55, "seed": 4, "by": "mistake", "epochs": 5},
     ),
-    Example("online", "A stream against repeated passes", {"mode": "online", "n": 400, "noise": 0.4}),
-    Example("early-stopping", "Early stopping", {"mode": "early", "n": 160, "noise": 0.5, "shuffle": True}),
+    Example(
+        "online", "A stream against repeated passes", {"mode": "online", "n": 400, "noise": 0.4, "seed": 3}
+    ),
+    Example(
+        "early-stopping",
+        "Early stopping",
+        {"mode": "early", "n": 160, "noise": 0.5, "seed": 2, "shuffle": True},
+    ),
     Example("one-vs-rest", "Three classes: one-vs-rest", _THREE),
     Example("many-classes", "Three classes: highest score wins", _THREE | {"strategy": "joint"}),
 )

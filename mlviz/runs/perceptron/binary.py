@@ -114,14 +114,14 @@ class PerceptronRun:
         return Visits(row, score, updates > earlier, updates, both[0], both[1], new_score, still_wrong)
 
     score_each = staticmethod(algorithm.paired_scores)
-    score_all = staticmethod(algorithm.scores)
+    score_all = staticmethod(algorithm.scores_under)
 
     def sign(self, score: np.ndarray) -> np.ndarray:
         return np.where(algorithm.predicts_positive(score, self.at_zero), 1, -1)
 
     def predicts_positive(self, weights: np.ndarray, X: np.ndarray) -> np.ndarray:
         """Shaped (sets of weights, rows)."""
-        return algorithm.predicts_positive(algorithm.scores(X, weights), self.at_zero)
+        return algorithm.predicts_positive(algorithm.scores_under(X, weights), self.at_zero)
 
     def confusions(self, weights: np.ndarray, rows: Rows) -> np.ndarray:
         """The matrix, positive first, for each set of weights."""
@@ -142,7 +142,7 @@ class PerceptronRun:
 
     def scores(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A column for each class; the higher, the more the model favours it."""
-        score = algorithm.scores(self.space.encode(frame), self.weights)
+        score = algorithm.scores_under(self.space.encode(frame), self.weights)
         return pd.DataFrame(dict(zip(self.sides.names, (score, 0.0 - score), strict=True)))
 
     def to_frame(self) -> pd.DataFrame:
@@ -220,7 +220,7 @@ def perceptron(
         mistakes = learner.sweep(order, len(orders) * n)
         orders.append(order)
         if patience and held:
-            positive = algorithm.predicts_positive(algorithm.scores(held.X, learner.weights), at_zero)
+            positive = algorithm.predicts_positive(algorithm.scores_under(held.X, learner.weights), at_zero)
             judged.append(int(np.count_nonzero(positive != (held.y > 0))))
             best = epoch if judged[epoch] < judged[best] else best
         if not mistakes or epoch - best == patience:

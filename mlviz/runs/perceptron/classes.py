@@ -93,7 +93,7 @@ class MulticlassRun:
 
     def winners(self, weights: np.ndarray, X: np.ndarray) -> np.ndarray:
         """Shaped (sets of weights, rows)."""
-        scores = algorithm.scores(X, weights.reshape(-1, weights.shape[-1]))
+        scores = algorithm.scores_under(X, weights.reshape(-1, weights.shape[-1]))
         return algorithm.winner(scores.reshape(*weights.shape[:2], len(X)).swapaxes(1, 2))
 
     def confusions(self, weights: np.ndarray) -> np.ndarray:
@@ -107,7 +107,7 @@ class MulticlassRun:
 
     def scores(self, frame: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame(
-            algorithm.scores(self.inputs.transform(frame), self.weights).T, columns=self.classes.names
+            algorithm.scores_under(self.inputs.transform(frame), self.weights).T, columns=self.classes.names
         )
 
     def to_frame(self) -> pd.DataFrame:

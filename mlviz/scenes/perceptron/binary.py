@@ -163,5 +163,5 @@ def _lifted_scene(steps: Steps) -> Scene:
             f"[[good|Converged]] after <<total>>. In the new features a straight {shape} separates the classes; "
             "the left picture shows the same boundary in the original inputs."
         )
-    layout = Column([Row([before.panel, after.panel]), below], (2.75, 1))
+    layout = Column([Row([before.panel, after.panel]), below], (2.8, 1))
     return _scene(steps, layout, before.values | after.values, sentences)

@@ -120,7 +120,8 @@ def _working(run: MulticlassRun) -> Working:
     d, w = len(run.inputs.names), working.W
 
     def update(prefix: str, sign: str) -> str:
-        step = rf"{working.vector(f'{prefix}old_w', d)} {sign} \textcolor{{change}}{{<<rate>> \times}} {working.vector('x', d, 'change')}"
+        old, x = working.vector(f"{prefix}old_w", d), working.vector("x", d, "change")
+        step = rf"{old} {sign} \textcolor{{change}}{{<<rate>> \times}} {x}"
         middle = f"= {step} <<{prefix}w_is:eq>>" if d <= 2 else "="
         return rf"{w} {sign} \textcolor{{change}}{{\eta x}} {middle} {working.vector(f'{prefix}w', d)}"
 
@@ -148,7 +149,8 @@ def _working(run: MulticlassRun) -> Working:
             Line(rule, when=resting),
             Line(
                 "On a mistake, a class is raised or lowered",
-                rf"{w}_c \leftarrow {w}_c \pm \textcolor{{change}}{{\eta x}} \qquad b_c \leftarrow b_c \pm \textcolor{{change}}{{\eta}}",
+                rf"{w}_c \leftarrow {w}_c \;\pm\; \textcolor{{change}}{{\eta x}} "
+                r"\qquad b_c \leftarrow b_c \;\pm\; \textcolor{change}{\eta}",
                 when=resting,
             ),
         ]

@@ -11,6 +11,7 @@ from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
 from mlviz.scenes.perceptron.steps import Moments
 
+RIVAL = "class3"  # the tone of whatever the plain perceptron is compared with
 _MOST_BARS = 300
 
 
@@ -30,7 +31,10 @@ def _mistakes_spec() -> list[Any]:
         x="datum.epoch",
         y="datum.epoch == $epoch ? $slips : datum.count",
     )
-    return [charts.boxes(rows, "bad", minWidth=1), charts.labels(tops, "datum.y", "ink", dy=-8)]
+    return [
+        charts.boxes(rows, "bad", stroke=charts.tone("bad"), strokeWidth=0.6),
+        charts.labels(tops, "datum.y", "ink", dy=-8),
+    ]
 
 
 def mistakes_view(when: Moments, title: str = "") -> View:
@@ -61,8 +65,8 @@ def _curves_spec() -> list[Any]:
     level = source("levels", x="xDomain[0]", x2="xDomain[1]", y2="datum.y")
     mark = source("marks", "datum.x <= $done / datum.unit", y="yDomain[0]", y2="yDomain[1]", x2="datum.x")
     return [
-        charts.segments(level, "warn", 2.5, strokeDash=[7, 5]),
-        charts.labels(level, "datum.label", "warn", align="left", dx=6, dy=12, fontWeight=600),
+        charts.segments(level, RIVAL, 2.5, strokeDash=[7, 5]),
+        charts.labels(level, "datum.label", RIVAL, align="left", dx=6, dy=12, fontWeight=600),
         charts.segments(mark, "good", 2.5),
         charts.labels(mark, "datum.label", "good", align="left", dx=5, dy=-10, fontWeight=600),
         charts.path(so_far, "datum.tone", 2.2, "curve", strokeDash=expr("datum.dashed ? [5, 4] : [1, 0]")),

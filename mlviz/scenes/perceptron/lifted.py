@@ -87,10 +87,7 @@ def lifted_working(steps: Steps) -> Working:
             Line("Features", *rule, when={"case": RESTING}),
             Line("Features", worked, when=tested),
             score_line(d, "Score"),
-            *(
-                Line(label, formula, when={"case": MISTAKES})
-                for label, formula in zip(("New w", "New b"), update_formulas(d), strict=True)
-            ),
+            Line("Update", r" \qquad ".join(update_formulas(d)), when={"case": MISTAKES}),
             weights_line(d, "Weights"),
         ],
         inline=True,

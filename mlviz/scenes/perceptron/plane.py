@@ -11,6 +11,7 @@ from mlviz.player.theme import class_tone
 from mlviz.runs.perceptron.binary import PerceptronRun
 from mlviz.scenes import charts
 from mlviz.scenes.charts import Layer, expr, source
+from mlviz.scenes.perceptron.curves import RIVAL
 from mlviz.scenes.perceptron.steps import Steps
 from mlviz.scenes.perceptron.studies import Study
 
@@ -73,8 +74,9 @@ def _handle_layers() -> list[Layer]:
 
 def _rival_layers() -> list[Layer]:
     w = "$rival_w0", "$rival_w1"
-    edges = [charts.boundary(w, f"$rival_b {sign} $band", "warn", 1.2, "$band > 0") for sign in "+-"]
-    return [*edges, charts.boundary(w, "$rival_b", "warn", 4, strokeDash=[11, 6])]
+    edges = [charts.boundary(w, f"$rival_b {sign} $band", RIVAL, 1.2, "$band > 0") for sign in "+-"]
+    repeated = charts.rings(source("repeated"), RIVAL, expr("$size * 2 + 90"))
+    return [*edges, repeated, charts.boundary(w, "$rival_b", RIVAL, 4, strokeDash=[11, 6])]
 
 
 @charts.spec
@@ -114,14 +116,17 @@ def _spec(rival: bool) -> list[Any]:
     ]
 
 
-def _handles(start: np.ndarray, tail: np.ndarray, stretch: float, middle: np.ndarray) -> dict[str, Any]:
+def _handles(start: np.ndarray, tail: np.ndarray, stretch: float, points: np.ndarray) -> dict[str, Any]:
     """A handle's id holds what the lesson needs to turn its new place into w or b."""
     w, b = start[:-1], start[-1]
     handles = [("w", tail + stretch * w, {"tail": tail.tolist(), "stretch": stretch})]
     if length := np.hypot(*w):
-        # Off to one side, where the arrow is not.
-        beside = middle + np.array([w[1], -w[0]]) / length * np.abs(middle - tail).max()
-        handles.append(("b", beside - w / length * (w @ beside + b) / length, {"w": w.tolist()}))
+        # On the boundary, among the points but hiding as few as it can.
+        middle, along = points.mean(0), np.array([w[1], -w[0]]) / length
+        foot = middle - w / length * (w @ middle + b) / length
+        spots = foot + np.outer(np.linspace(-0.4, 0.4, 9) * np.ptp(points, axis=0).max(), along)
+        room = np.abs(spots[:, None] - points).max(2).min(1)
+        handles.append(("b", spots[room.argmax()], {"w": w.tolist()}))
     labels, places, ids = zip(*handles, strict=True)
     x, y = np.transpose(places)
     return {"label": labels, "x": x, "y": y, "id": [json.dumps(one) for one in ids]}
@@ -138,7 +143,8 @@ def plane(steps: Steps, drawn: np.ndarray, study: Study | None = None) -> Pictur
     low, high = (end(np.vstack([points, _padded(held.X)]), axis=0) for end in (np.min, np.max))
     span = float((high - low).max()) or 2.0
     # Arrows start at the origin unless that would push the data into a corner.
-    tail = np.zeros(2) if np.abs(np.clip(0, low, high)).max() <= span else (low + high) / 2
+    near = np.abs(np.clip(0, low, high)).max() <= span * (1 if len(names) == 2 else 12)
+    tail = np.zeros(2) if near else (low + high) / 2
     longest, reach = np.hypot(*arrows.T).max(), max(span, np.abs([low - tail, high - tail]).max())
     stretch = (
         1.0 if longest < 1e-150 or 0.15 <= longest / reach <= 0.8 else float(f"{0.45 * reach / longest:.1g}")
@@ -152,22 +158,29 @@ def plane(steps: Steps, drawn: np.ndarray, study: Study | None = None) -> Pictur
         arrival = np.argsort(run.order)[drawn]
         tables["points"] = Table(tables["points"].columns, at="done", since=arrival + 1)
         held = held.take(np.arange(0))
+        x, y = points[run.order[: min(study.stream, 100)]].T
+        tables["repeated"] = Table({"x": x, "y": y})
     if study and (study.rival or run.held):
         del tables["wrong"]
         marks = [Key("held out: hollow", "muted", "ring")] * bool(held) + [
-            Key(study.rival, "warn", "dashed")
+            Key(study.rival, RIVAL, "dashed")
         ] * bool(study.rival)
+    margin = 0.25 if len(points) <= 8 else 0.1
     nothing = Table({"x": [], "y": []})
     by_hand = len(names) == 2 and not study and not run.space.lift
-    handles = _handles(run.trail.start, tail, stretch, (low + high) / 2) if by_hand else {"x": [], "y": []}
+    handles = (
+        _handles(run.trail.start, tail, stretch, np.vstack([points[drawn], tail]))
+        if by_hand
+        else {"x": [], "y": []}
+    )
     tables["handles"] = Table(handles, until=1)
     held_x, held_y = _padded(held.X).T
     tables["held"] = Table({"x": held_x, "y": held_y, "tone": np.where(held.y > 0, *tones)})
     view = View(
         _spec(bool(study and study.rival)),
-        {"wrong": nothing} | tables,
-        charts.axis_over(seen[:, 0], names[0], margin=0.1),
-        charts.axis_over(seen[:, 1], names[1] if len(names) == 2 else None, margin=0.1),
+        {"wrong": nothing, "repeated": nothing} | tables,
+        charts.axis_over(seen[:, 0], names[0], margin=margin),
+        charts.axis_over(seen[:, 1], names[1] if len(names) == 2 else None, margin=margin),
         equal=True,
         editable=None if run.space.lift else charts.editable(run.space.inputs, keys),
         drags="handles" if by_hand else "",
@@ -179,7 +192,7 @@ def plane(steps: Steps, drawn: np.ndarray, study: Study | None = None) -> Pictur
         "tail_x": tail[0],
         "tail_y": tail[1],
         "stretch": stretch,
-        "size": charts.point_size(len(drawn) + len(held)),
+        "size": max(charts.point_size(len(drawn) + len(held)), 45),
         "positive_tone": tones[0],
         "negative_tone": tones[1],
         "handles": by_hand,

@@ -53,12 +53,15 @@ def space(steps: Steps, drawn: np.ndarray) -> Picture:
         }
         for side, axis in zip("xyz", axes, strict=True)
     }
-    camera = {"eye": {"x": 1.45, "y": -1.45, "z": 0.55}, "center": {"x": 0, "y": 0, "z": -0.15}}
-    sheet = {"type": "mesh3d", "i": [0, 0], "j": [1, 2], "k": [2, 3], "color": "@model", "opacity": 0.35}
+    # Looking nearly along the last plane shows the gap between the classes.
+    turn = np.arctan2(*(run.w * (high - low))[1::-1]) + 1.2
+    eye = {"x": 2.15 * np.cos(turn), "y": 2.15 * np.sin(turn), "z": 0.45}
+    camera = {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.15}}
+    sheet = {"type": "mesh3d", "i": [0, 0], "j": [1, 2], "k": [2, 3], "color": "@model", "opacity": 0.25}
     figure = {
         "data": [
             _markers(tones[0], "circle", size),
-            _markers(tones[1], "square", size * 0.8),
+            _markers(tones[1], "diamond" if tones[1] == "rest" else "square", size * 0.8),
             _markers("ink", "circle-open", 15),
             sheet | {"hoverinfo": "skip", "lighting": {"ambient": 1, "diffuse": 0}},
         ],

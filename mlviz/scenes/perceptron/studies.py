@@ -12,7 +12,7 @@ from mlviz.player import Axis, Line, View
 from mlviz.player.notation import number, relation
 from mlviz.runs.perceptron.binary import PerceptronRun
 from mlviz.runs.perceptron.space import Rows
-from mlviz.scenes.perceptron.curves import Curve, curves_view
+from mlviz.scenes.perceptron.curves import RIVAL, Curve, curves_view
 from mlviz.scenes.perceptron.steps import Steps, spelled
 from mlviz.scenes.perceptron.working import EPOCH_SENTENCE, vector
 
@@ -70,28 +70,31 @@ def averaged(steps: Steps) -> Study:
     values |= (
         _rival(means) | spelled("sum", sums[:, :-1]) | {"mean_w_is": np.bitwise_and.reduce(exact, axis=1)}
     )
-    both = f"On the {kind} rows, the latest weights get **<<plain_error:%>>** wrong and [[warn|their average]] **<<mean_error:%>>**."
+    both = (
+        f"On the {kind} rows, the latest weights get **<<plain_error:%>>** wrong "
+        "and [[class3|their average]] **<<mean_error:%>>**."
+    )
     return Study(
         f"{kind.capitalize()} error",
         curves_view(
             steps.moments,
-            [Curve("plain", errors[0], "ink"), Curve("averaged", errors[1], "warn")],
+            [Curve("plain", errors[0], "ink"), Curve("averaged", errors[1], RIVAL)],
             _error_axis(f"{kind} error", *errors),
         ),
         [
             Line(
                 "The average of w after each of <<done:n>> rows (b likewise)",
-                rf"\textcolor{{warn}}{{\bar{{w}}}} = {vector('sum', d, 'ink')} / <<done:n>> "
-                rf"<<mean_w_is:eq>> {vector('rival_w', d, 'warn')}",
+                rf"\textcolor{{class3}}{{w_{{\text{{avg}}}}}} = {vector('sum', d, 'ink')} / <<done:n>> "
+                rf"<<mean_w_is:eq>> {vector('rival_w', d, RIVAL)}",
                 when={"case": ["epoch", "end", "right", "wrong", "zero"]},
             ),
             Line(
                 f"Wrong on the {kind} rows",
-                rf"{_fraction('plain', 'plain', 'ink')} \qquad {_fraction('mean', 'averaged', 'warn')}",
+                rf"{_fraction('plain', 'plain', 'ink')} \qquad {_fraction('mean', 'averaged', RIVAL)}",
             ),
         ],
         {
-            "start": "Where classes overlap, each mistake throws the line about. Watch [[warn|the average]] of all its "
+            "start": "Where classes overlap, each mistake throws the line about. Watch [[class3|the average]] of all its "
             "positions, which weighs each by how long it lasted.",
             "epoch": f"{EPOCH_SENTENCE} {both}",
             "end": (
@@ -116,11 +119,11 @@ def held_out(steps: Steps, held: Rows) -> Study:
     errors = values["train_error"], values["held_error"]
     lines = [
         Line(
-            "Rows wrong", rf"{_fraction('train', 'training', 'ink')} \qquad {_fraction('held', kind, 'warn')}"
+            "Rows wrong", rf"{_fraction('train', 'training', 'ink')} \qquad {_fraction('held', kind, RIVAL)}"
         )
     ]
     sentences = {
-        "epoch": f"{EPOCH_SENTENCE} Its weights get **<<held_error:%>>** of the [[warn|{kind} rows]] wrong."
+        "epoch": f"{EPOCH_SENTENCE} Its weights get **<<held_error:%>>** of the [[class3|{kind} rows]] wrong."
     }
     if run.patience:
         finished = steps.moments.done // len(run.training)
@@ -140,13 +143,13 @@ def held_out(steps: Steps, held: Rows) -> Study:
             "limit": "[[warn|Stopped at the cap]] of <<cap>>.",
         }[run.outcome]
         sentences = {
-            "start": "The [[warn|validation rows]] are never trained on. After each epoch they judge the weights, "
+            "start": "The [[class3|validation rows]] are never trained on. After each epoch they judge the weights, "
             "and the best weights so far are put aside.",
             "epoch": sentences["epoch"] + " The best so far is [[good|epoch <<best:n>>]].",
             "end": f"{why} The weights go back to those of [[good|epoch <<best:n>>]], which had the lowest "
             "validation error: **<<held_error:%>>**.",
         }
-    curves = [Curve("training", errors[0], "ink"), Curve(kind, errors[1], "warn")]
+    curves = [Curve("training", errors[0], "ink"), Curve(kind, errors[1], RIVAL)]
     axis = _error_axis("error", *(error[1:] for error in errors))
     chart = curves_view(steps.moments, curves, axis, best_epoch=run.best_epoch, first_step=1)
     return Study("Error", chart, lines, sentences, values)
@@ -167,26 +170,30 @@ def stream(steps: Steps, passes: PerceptronRun, held: Rows) -> Study:
     }
     curves = [
         Curve("online", values["online_error"], "ink"),
-        Curve("repeated passes", values["passes_error"], "warn"),
+        Curve("repeated passes", values["passes_error"], RIVAL),
     ]
-    tests = [Curve("", values["online_test"], "ink", True), Curve("", values["passes_test"], "warn", True)]
+    tests = [Curve("", values["online_test"], "ink", True), Curve("", values["passes_test"], RIVAL, True)]
     lines = [
         Line(
             "Running error: mistakes so far / rows seen",
-            rf"{_fraction('online', 'online', 'ink')} \qquad {_fraction('passes', 'passes', 'warn')}",
+            rf"{_fraction('online', 'online', 'ink')} \qquad {_fraction('passes', 'passes', RIVAL)}",
             when={"case": ["epoch", "end", "right", "wrong", "zero"]},
         ),
-        Line("Test error (dashed): online **<<online_test:%>>**, passes [[warn|<<passes_test:%>>]]"),
+        Line(
+            f"Error on {len(held):,} test rows (dashed): online **<<online_test:%>>**, passes [[class3|<<passes_test:%>>]]"
+        ),
     ]
     sentences = {
         "start": "Rows arrive one at a time. The **online** perceptron predicts each, learns from it and never sees it "
-        f"again. [[warn|Its rival]] makes repeated passes over the first {few:,}.",
+        f"again. [[class3|Its rival]] makes repeated passes over the first {few:,}.",
         "end": "Online, the running error is **<<online_error:%>>** and the test error **<<online_test:%>>**. With "
-        "[[warn|repeated passes]] they are **<<passes_error:%>>** and **<<passes_test:%>>**: only new rows show how "
+        "[[class3|repeated passes]] they are **<<passes_error:%>>** and **<<passes_test:%>>**: only new rows show how "
         "good a model is.",
     }
-    chart = curves_view(steps.moments, curves + tests, Axis(0, 1, "error"), first_step=1)
-    return Study("Error", chart, lines, sentences, values, "repeated passes", stream=few)
+    chart = curves_view(steps.moments, curves + tests, Axis(0, 0.7, "error"), first_step=1)
+    return Study(
+        "Error", chart, lines, sentences, values, "repeated passes, over the ringed rows", stream=few
+    )
 
 
 def bounded(steps: Steps, separator: Sequence[float]) -> Study:
@@ -208,21 +215,23 @@ def bounded(steps: Steps, separator: Sequence[float]) -> Study:
         ),
         [
             Line(
-                "R is the length of the longest (x, 1), and [[warn|γ]] the margin",
-                r"(R / \textcolor{warn}{\gamma})^2 = (<<radius>> / \textcolor{warn}{<<gamma>>})^2 <<bound_is:eq>> <<bound>>",
+                "R is the length of the longest (x, 1), and [[class3|γ]] the margin",
+                r"(R / \textcolor{class3}{\gamma})^2 = (<<radius>> / \textcolor{class3}{<<gamma>>})^2 <<bound_is:eq>> <<bound>>",
                 "against [[bad|<<updates:n>>]] so far",
             )
         ],
         {
-            "start": "A [[warn|known line]] separates these points with a margin of γ = <<gamma>>. So the perceptron can "
+            "start": "A [[class3|known line]] separates these points with a margin of γ = <<gamma>>. So the perceptron can "
             "make at most (R/γ)² = **<<bound>>** mistakes, in any order and however many points there are.",
             **(
                 {
-                    "end": "[[good|Converged]] after **<<total>>**, within the bound of **<<bound>>**. A narrower margin raises the bound: half the margin, four times the mistakes."
+                    "end": "[[good|Converged]] after **<<total>>**, within the bound of **<<bound>>**. "
+                    "Halving the margin makes the bound four times as large."
                 }
                 if steps.run.outcome == "converged"
                 else {
-                    "end": "[[warn|Stopped at the cap]] of <<cap>>, after <<total>>. With more epochs it must converge, within **<<bound>>** updates."
+                    "end": "[[warn|Stopped at the cap]] of <<cap>>, after <<total>>. "
+                    "With more epochs it must converge, within **<<bound>>** updates."
                 }
             ),
         },
@@ -237,6 +246,7 @@ def rates(steps: Steps, other: PerceptronRun) -> Study:
     if not isinstance(other, PerceptronRun) or not np.array_equal(other.training.X, run.training.X):
         raise InputError("`against` must be another perceptron trained on the same rows.")
     ours, theirs = run.trail.updates(done), other.trail.updates(done)
+    theirs[-1] = other.updates
     names = [f"η = {number(one.rate)}" for one in (run, other)]
     same = np.array_equal(run.trail.visits, other.trail.visits)
     zero = not run.trail.start.any() and not other.trail.start.any()
@@ -248,22 +258,22 @@ def rates(steps: Steps, other: PerceptronRun) -> Study:
         "Mistakes so far",
         curves_view(
             steps.moments,
-            [Curve(names[0], ours, "ink"), Curve(names[1], theirs, "warn", True)],
+            [Curve(names[0], ours, "ink"), Curve(names[1], theirs, RIVAL, True)],
             Axis(0, 1.1 * max(ours[-1], theirs[-1], 1), "mistakes so far", whole=True),
         ),
         [
             Line(
-                f"With [[warn|{names[1]}]], after <<rival_updates:n>> updates against <<updates:n>>",
-                rf"\textcolor{{warn}}{{w}} = {vector('rival_w', d, 'warn')} \qquad b = <<rival_b>>",
+                f"With [[class3|{names[1]}]], after <<rival_updates:n>> updates against <<updates:n>>",
+                rf"\textcolor{{class3}}{{w}} = {vector('rival_w', d, RIVAL)} \qquad b = <<rival_b>>",
             )
         ],
         {
-            "start": f"Two perceptrons see the same rows, one with **{names[0]}** and one with [[warn|{names[1]}]]. "
+            "start": f"Two perceptrons see the same rows, one with **{names[0]}** and one with [[class3|{names[1]}]]. "
             "Will the higher rate converge sooner?",
             "end": f"Both {endings[0]}, on the very same mistakes. From a zero start the rate only rescales w and b, "
             "so the boundary is the same at every step."
             if same and zero
-            else f"With {names[0]} it {endings[0]}; with [[warn|{names[1]}]] it {endings[1]}."
+            else f"With {names[0]} it {endings[0]}; with [[class3|{names[1]}]] it {endings[1]}."
             + (" Here the rate can matter: it sets how soon the updates outweigh the start." * (not zero)),
         },
         _rival(other.trail.weights(theirs)) | {"rival_updates": theirs},

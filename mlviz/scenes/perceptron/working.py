@@ -25,7 +25,8 @@ def sentences(run: PerceptronRun) -> dict[str, str]:
         if run.trail.start[:-1].any()
         else "With w = 0 there is no boundary yet."
     )
-    surface = "line" if len(run.w) <= 2 and not run.space.lift else "boundary"
+    surface = "line" if len(run.w) <= 2 else "plane"
+    where = " in the new features" * bool(run.space.lift)
     return {
         "start": f"Start with [[model|w]] = (<<start>>) and b = <<b>>. {opening} Each row will be tested in turn.",
         "right": f"{tested}, so the prediction is **<<guess>>**: [[good|correct]], and nothing changes.",
@@ -35,7 +36,7 @@ def sentences(run: PerceptronRun) -> dict[str, str]:
         "end": "[[good|Converged.]] Epoch <<epoch:n>> had no mistake, so every row is on its own side. It took <<total>>."
         if run.outcome == "converged"
         else "[[warn|Stopped at the cap]] of <<cap>>, after <<total>>, with no epoch free of mistakes. "
-        f"Either no {surface} of this kind separates the classes, or it needs more epochs: the cap cannot tell which.",
+        f"Either no {surface}{where} separates the classes, or it needs more epochs: the cap cannot tell which.",
     }
 
 
@@ -155,5 +156,6 @@ def exam_table(steps: Steps) -> Grid:
             Col("new b", "<<b>>", tone="changed"),
         ],
         key="step",
+        choose=True,
         title="Start: [[model|w]] = (<<start>>), b = <<start_b>>",
     )
