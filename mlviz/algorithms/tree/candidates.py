@@ -121,12 +121,11 @@ def _cut(
 
 def _group(table: np.ndarray, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
     """The best two groups, the one with fewer categories first. A category with no rows here is in neither."""
-    every = cuts.every_grouping(table, rules)
+    every = cuts.every_grouping(table, rules.criterion)
     merits = cuts.merit(every.left, every.right, rules.min_leaf, rules.criterion)
     best = np.argmax(merits >= merits.max(1, keepdims=True) - TIE, axis=1)
     present = tallies.size(table, rules.criterion) > 0
-    left = every.members(np.arange(len(best)), best) & present
-    left ^= (2 * left.sum(1) > present.sum(1))[:, None]
+    left = cuts.smaller_side(every.members(np.arange(len(best)), best), present)
     groups = np.stack([(table * left).sum(2), (table * ~left).sum(2)], axis=2)
     return groups, np.where(present, ~left, -1)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlviz.algorithms.tree import tallies
-from mlviz.algorithms.tree.problem import TIE, Level, Problem, Rules, TooLarge
+from mlviz.algorithms.tree.problem import TIE, Level, Problem, TooLarge
 
 EVERY_GROUPING = 8  # with more categories than this, only those in order of a class's share are tried
 
@@ -106,7 +106,7 @@ class Groupings(NamedTuple):
         return self.turn[node, self.way[grouping]] <= self.last[grouping, None]
 
 
-def every_grouping(table: np.ndarray, rules: Rules) -> Groupings:
+def every_grouping(table: np.ndarray, criterion: str) -> Groupings:
     """For two classes or a number, the best grouping is among those in order of the mean (Breiman)."""
     entries, nodes, count = table.shape
     if count <= EVERY_GROUPING:
@@ -115,9 +115,14 @@ def every_grouping(table: np.ndarray, rules: Rules) -> Groupings:
         left = table @ member.T
         turn, last = np.broadcast_to(1 - member, (nodes, *member.shape)), np.zeros_like(way)
     else:
-        keys = table[1:2] if rules.criterion == "squared_error" or entries == 2 else table
-        orders = np.argsort(keys / np.maximum(tallies.size(table, rules.criterion), TIE), kind="stable")
+        keys = table[1:2] if criterion == "squared_error" or entries == 2 else table
+        orders = np.argsort(keys / np.maximum(tallies.size(table, criterion), TIE), kind="stable")
         running = [np.take_along_axis(table, order[None], 2).cumsum(2) for order in orders]
         left, turn = np.concatenate(running, axis=2), orders.argsort().swapaxes(0, 1)
         way, last = np.divmod(np.arange(left.shape[2]), count)
     return Groupings(left, table.sum(2, keepdims=True) - left, turn, way, last)
+
+
+def smaller_side(left: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """Of the two groups, the one with fewer of the categories that are present."""
+    return (left ^ (2 * (left & present).sum(1) > present.sum(1))[:, None]) & present

@@ -1,5 +1,6 @@
 """`mlviz.tree`."""
 
+from mlviz.runs.tree.disturbing import disturb
 from mlviz.runs.tree.fitting import tree
 
-__all__ = ["tree"]
+__all__ = ["disturb", "tree"]

@@ -1,18 +1,21 @@
 """A grown tree, with its gain tables, rules and predictions under the table's own names."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mlviz.algorithms.tree import Rules, Tree
+from mlviz.algorithms.tree import Rules, Tree, curves
 from mlviz.algorithms.tree.growing import Choices
+from mlviz.algorithms.tree.problem import Level
 from mlviz.algorithms.tree.pruning import Verdict
 from mlviz.datasets.dataset import Dataset, counted
 from mlviz.errors import InputError
-from mlviz.runs.checks import check_whole
+from mlviz.runs.checks import check_choice, check_whole
 from mlviz.runs.tree import wording
 from mlviz.runs.tree.coding import Coding
 
@@ -53,6 +56,11 @@ class TreeRun:
     @property
     def depth(self) -> int:
         return int(self.tree.depth[self.tree.leaves()].max())
+
+    @property
+    def questions(self) -> float:
+        """How many a training row is asked, on average."""
+        return float(self.tree.size[self.tree.splits()].sum() / self.tree.size[0])
 
     @property
     def importance(self) -> pd.Series:
@@ -104,6 +112,46 @@ class TreeRun:
         }
         return pd.DataFrame(columns, pd.Index(names, name="feature"))
 
+    def cuts(self, split: int, feature: str) -> pd.DataFrame:
+        """Every two-way split on one feature at a split's node: each threshold, or each group of categories."""
+        check_choice("The feature", feature, self.coding.names)
+        node, problem, column = self.node_of(split), self.coding.problem, self.coding.names.index(feature)
+        at, _ = next(islice(self.tree.levels(problem.columns), self.tree.depth[node], None))
+        level = Level(*at, len(self.tree.size)).only(np.arange(len(self.tree.size)) == node)
+        criterion, categories = self.settings.criterion, self.coding.features[feature]
+        if categories is None:
+            _, cut, weighted, gain = curves.by_threshold(problem, criterion, level, column, len(at.rows))
+            return pd.DataFrame({"threshold": cut, "weighted": weighted, "gain": gain})
+        members, weighted, gain = curves.by_grouping(problem, criterion, level, column)
+        groups = [tuple(compress(categories, member)) for member in members]
+        return pd.DataFrame({"group": groups, "weighted": weighted, "gain": gain})
+
+    def walk(self, example: Mapping[str, Any]) -> pd.DataFrame:
+        """The nodes that one example passes, by the routine that predicts. A feature left out is a gap."""
+        tree, coding, steps = self.tree, self.coding, []
+        column = coding.columns(self.example_frame(example))
+        for at, moved in tree.levels(column):
+            for node, weight, goes_on in zip(at.node.tolist(), at.weight.tolist(), moved, strict=True):
+                feature, branch, note = tree.feature[node], None, ""
+                if feature < 0:
+                    note = wording.REASONS[tree.stop[node]]
+                elif not goes_on:
+                    note = "no training row here had this category, so the node itself answers"
+                elif np.isnan(column[feature, 0]):
+                    note = "the value is missing, so every branch is followed in part"
+                else:
+                    turn = tree.branch(np.array([node]), column[feature])[0]
+                    branch = wording.branch_texts(tree, coding, tree.table[node], feature)[turn]
+                asked = coding.names[feature] if feature >= 0 else None
+                answer = None if goes_on else coding.answers(tree.value[[node]])[0]
+                steps.append((node, asked, branch, weight, answer, note))
+        names = ["node", "feature", "branch", "weight", "answer", "note"]
+        return pd.DataFrame(steps, columns=names, dtype=object).set_index("node")
+
+    def example_frame(self, example: Mapping[str, Any]) -> pd.DataFrame:
+        self.data.require(list(dict(example)))
+        return pd.DataFrame({feature: [example.get(feature)] for feature in self.coding.names})
+
     def to_frame(self) -> pd.DataFrame:
         """A row for each split that the finished tree has."""
         tree, coding, nodes = self.tree, self.coding, self.tree.splits()
@@ -122,12 +170,12 @@ class TreeRun:
         }
         return pd.DataFrame(columns).rename_axis("split")
 
-    def rules(self, most: int | None = None) -> pd.DataFrame:
+    def rules(self) -> pd.DataFrame:
         """The tree as if-then rules: a row for each leaf, from left to right."""
         tree = self.tree
-        leaves = np.array([node for node in wording.in_reading_order(tree) if tree.feature[node] < 0][:most])
+        leaves = np.array(wording.leaves_in_order(tree))
         columns = {
-            "if": [" and ".join(wording.conditions(tree, self.coding, leaf)) or "always" for leaf in leaves],
+            "if": [wording.rule_text(tree, self.coding, leaf) for leaf in leaves],
             "then": self.coding.answers(tree.value[leaves]),
             "rows": tree.size[leaves],
             **({"share": tree.value[leaves].max(1)} if self.coding.classes else {}),

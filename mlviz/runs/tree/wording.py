@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mlviz.algorithms.tree import Stop, Tree, favourite
+from mlviz.algorithms.tree import Stop, Tree
 from mlviz.algorithms.tree.pruning import ancestors
 from mlviz.runs.tree.coding import Coding
 
@@ -70,12 +70,6 @@ def branch_texts(tree: Tree, coding: Coding, table: int, feature: int) -> list[s
     return [f"≤ {cut}", f"> {cut}"]
 
 
-def answer_text(tree: Tree, coding: Coding, node: int) -> str:
-    return (
-        coding.classes.names[favourite(tree.value[node])] if coding.classes else plain(tree.value[node, 0], 4)
-    )
-
-
 def conditions(tree: Tree, coding: Coding, node: int) -> list[str]:
     """What is true of the rows that reach a node, with each feature named once."""
     path = [*ancestors(tree, node)[::-1], node]
@@ -96,10 +90,16 @@ def conditions(tree: Tree, coding: Coding, node: int) -> list[str]:
     ]
 
 
-def in_reading_order(tree: Tree, root: int = 0) -> list[int]:
-    """Every node in reach, each before its children, from left to right."""
-    order, waiting = [], [root]
+def rule_text(tree: Tree, coding: Coding, leaf: int) -> str:
+    return " and ".join(conditions(tree, coding, leaf)) or "always"
+
+
+def leaves_in_order(tree: Tree) -> list[int]:
+    """From left to right."""
+    leaves, waiting = [], [0]
     while waiting:
-        order.append(waiting.pop())
-        waiting += reversed(tree.children(order[-1]))
-    return order
+        node = waiting.pop()
+        waiting += reversed(tree.children(node))
+        if tree.feature[node] < 0:
+            leaves.append(node)
+    return leaves

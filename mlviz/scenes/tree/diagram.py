@@ -1,0 +1,234 @@
+"""The tree itself: a card for each node, with its classes as a bar, and a label on each branch."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.tree import Stop
+from mlviz.player import Axis, Table, View
+from mlviz.player.notation import number
+from mlviz.player.theme import class_tone
+from mlviz.runs.tree import wording
+from mlviz.runs.tree.run import TreeRun
+from mlviz.runs.tree.story import NEVER, Story, final_story
+from mlviz.scenes import charts
+from mlviz.scenes.charts import expr, source
+from mlviz.scenes.tree import words
+from mlviz.scenes.tree.layout import tidy
+
+_LEVEL, _LETTER = 90, 7.0  # pixels
+_BRIEFLY = {
+    Stop.EMPTY: "empty",
+    Stop.DEPTH: "depth limit",
+    Stop.FEW: "too few",
+    Stop.ALIKE: "rows alike",
+    Stop.GAIN: "low gain",
+    Stop.GUARDS: "guards",
+    Stop.PRUNED: "pruned",
+}
+
+
+@charts.spec
+def _spec() -> list[Any]:
+    there = "datum.born <= $step && $step < datum.gone + (datum.gone == $step)"
+    in_sight = (
+        "datum.depth > yDomain[1] - 1 && datum.depth < yDomain[0] + 1 && "
+        "max(datum.at, datum.from) > xDomain[0] - 1 && min(datum.at, datum.from) < xDomain[1] + 1"
+    )
+    unfolded = "!(length($toggled) && test(regexp('-(' + join($toggled, '|') + ')-'), datum.above))"
+    # Zoomed far out there is no room for words, so a node shrinks to its bar.
+    shared = {
+        "roomy": f"xUnit > datum.unit * 0.75 && yUnit > {_LEVEL * 0.85}",
+        "w": "min(0.47, datum.unit * 0.66 / xUnit)",
+        "h": "datum.roomy ? 27 / yUnit : min(0.2, 8 / yUnit)",
+        "fade": "datum.gone == $step ? 1 - 0.7 * $mix : datum.born == $step && $step ? $mix : 1",
+    }
+
+    def rows(table: str = "nodes", where: str = "", **columns: str) -> Any:
+        chart = source(table, f"{there} && {in_sight} && {unfolded}", **shared)
+        if table == "nodes":
+            chart = chart.transform_calculate(
+                asks="datum.split <= $step && $step < datum.cut",
+                lit="datum.split == $step && $step || datum.judged == $step || datum.reached <= $step",
+            )
+        return (chart.transform_filter(where) if where else chart).transform_calculate(**columns)
+
+    def label(text: str, colour: str, down: float, where: str = "true", **style: Any) -> Any:
+        at = rows("nodes", f"datum.roomy && ({where})", x="datum.at", y=f"datum.depth + {down} / yUnit")
+        return charts.labels(at, text, colour, limit=expr("datum.w * xUnit * 2 - 4"), opacity=fade, **style)
+
+    fade, taken = expr("datum.fade"), "datum.reached <= $step"
+    edges = rows(
+        "nodes",
+        "datum.depth > 0",
+        x="datum.from",
+        y="datum.depth - 1 + datum.h",
+        x2="datum.at",
+        y2="datum.depth - datum.h - (datum.roomy ? 18 / yUnit : 0)",
+    )
+    cards = rows(
+        x="datum.at - datum.w", x2="datum.at + datum.w", y="datum.depth - datum.h", y2="datum.depth + datum.h"
+    )
+    bars = rows(
+        "bars",
+        x="datum.at + (datum.low * 2 - 1) * datum.w * (datum.roomy ? 0.86 : 1)",
+        x2="datum.at + (datum.high * 2 - 1) * datum.w * (datum.roomy ? 0.86 : 1)",
+        y="datum.depth - (datum.roomy ? 4 / yUnit : datum.h)",
+        y2="datum.depth + (datum.roomy ? 5 / yUnit : datum.h)",
+    )
+    folded = "datum.asks && (datum.untold || indexof($toggled, datum.node) >= 0)"
+    foot = (
+        f"{folded} ? datum.more : datum.cut <= $step ? 'pruned' : datum.split <= $step ? '' : datum.stopped"
+    )
+    corner = source(
+        None, "$about", x="xDomain[0]", y="yDomain[0]", x2="xDomain[1]", y2="yDomain[0] - 22 / yUnit"
+    )
+    return [
+        charts.segments(
+            edges,
+            f"{taken} ? 'model' : 'faint'",
+            expr(f"{taken} ? 4.5 : 1.2 + 4 * datum.flow"),
+            opacity=fade,
+            strokeCap="round",
+        ),
+        charts.boxes(
+            cards,
+            "datum.asks || datum.waits > $step ? 'paper' : datum.tone",
+            fillOpacity=expr("datum.asks || datum.waits > $step ? 1 : 0.13"),
+            stroke=charts.tone(
+                "datum.lit ? 'model' : datum.asks || datum.waits > $step ? 'faint' : datum.tone"
+            ),
+            strokeWidth=expr("datum.lit ? 3.5 : 1.2"),
+            strokeDash=expr("datum.waits > $step ? [4, 3] : [1, 0]"),
+            cornerRadius=expr("datum.roomy ? 8 : 2"),
+            opacity=fade,
+        ),
+        charts.boxes(bars, "datum.tone", opacity=fade),
+        label(
+            "datum.asks ? datum.question : datum.answer",
+            "datum.asks ? 'ink' : datum.tone",
+            -15,
+            fontWeight=700,
+        ),
+        label("datum.counts", "muted", 17),
+        label("datum.branch", f"{taken} ? 'model' : 'ink'", -36, "datum.depth > 0", fontWeight=600),
+        label(foot, "warn", 38, foot, fontStyle="italic"),
+        charts.boxes(corner, "panel", opacity=0.92),
+        charts.labels(corner, "$about", "ink", align="left", dx=4, dy=-10, limit=expr("width - 8")),
+    ]
+
+
+def tree_view(run: TreeRun, title: str = "") -> View:
+    """The finished tree, the same at every step. It needs no scene value."""
+    return diagram(final_story(run).at_once(), title=title)[0]
+
+
+def diagram(
+    story: Story,
+    *,
+    focus: np.ndarray | None = None,
+    reached: Mapping[int, int] | None = None,
+    name: str = "focus",
+    title: str = "",
+) -> tuple[View, dict[str, Any]]:
+    """The view, and the scene values with which it follows the node in `focus` at each step.
+
+    `reached` lights a path: it gives the step at which each of its nodes is reached.
+    """
+    run, tree, nodes = story.run, story.tree, story.drawn
+    parent = np.searchsorted(nodes, tree.parent[nodes])
+    x, depth, texts = tidy(parent), tree.depth[nodes], _texts(story, parent)
+    longest = max(len(text) for key in ("question", "answer", "branch", "counts") for text in texts[key])
+    unit = float(np.clip(longest * _LETTER + 14, 70, 138))
+    judged = {verdict.node: step for step, verdict in story.verdicts.items()}
+    split = story.split_at[nodes]
+    shared = {
+        "node": nodes,
+        "at": x.astype(np.float32),
+        "from": x[parent].astype(np.float32),
+        "depth": depth,
+        "born": story.born[nodes],
+        "gone": story.gone[nodes],
+        "above": np.array(texts.pop("above")),
+    }
+    columns = {
+        "split": split,
+        "waits": np.where(split < NEVER, split, 0),
+        "cut": story.cut_at[nodes],
+        "judged": [judged.get(node, NEVER) for node in nodes.tolist()],
+        "reached": [(reached or {}).get(node, NEVER) for node in nodes.tolist()],
+        "untold": (split < NEVER) & ~np.isin(nodes, story.told),
+        "flow": (tree.size[nodes] / tree.size[0]).astype(np.float32),
+    }
+    owner, bars = _bars(story)
+    view = View(
+        _spec(),
+        {
+            "nodes": Table(shared | columns | texts | {"unit": unit}),
+            "bars": Table({key: column[owner] for key, column in shared.items()} | bars | {"unit": unit}),
+        },
+        Axis(float(x.min()) - 0.55, float(x.max()) + 0.55, least_unit=unit),
+        Axis(max(int(depth.max()), 2) + 0.56, -0.4, least_unit=_LEVEL),
+        title=title,
+        legend=words.class_keys(run),
+        selects="about",
+        toggles="node",
+        zoom=True,
+        follow=None if focus is None else (f"{name}_x", f"{name}_y"),
+    )
+    if focus is None:
+        return view, {}
+    at = np.searchsorted(nodes, focus)
+    return view, {f"{name}_x": x[at], f"{name}_y": depth[at] + 0.5}
+
+
+def _texts(story: Story, parent: np.ndarray) -> dict[str, list[str]]:
+    run, tree, nodes = story.run, story.tree, story.drawn.tolist()
+    names, classes = run.coding.names, run.coding.problem.classes
+    answers, tones = words.answers(run, tree.value[nodes])
+    above = ["-"]
+    for place in parent[1:].tolist():
+        above.append(f"{above[place]}{nodes[place]}-")
+    branches = [
+        text
+        for node in story.told
+        for text in wording.branch_texts(tree, run.coding, tree.table[node], tree.feature[node])
+    ]
+    features, stops, sizes = (array[nodes].tolist() for array in (tree.feature, tree.stop, tree.size))
+    counts = (tree.value[nodes] * tree.size[nodes, None]).tolist()
+    measure = words.measure(run).name
+    return {
+        "above": above,
+        "question": [names[feature] if feature >= 0 else "" for feature in features],
+        "answer": answers,
+        "tone": tones,
+        "branch": ["", *branches],
+        "counts": [
+            words.counts_text(parts) if 0 < classes <= 3 else words.rows_text(size)
+            for parts, size in zip(counts, sizes, strict=True)
+        ],
+        "stopped": [_BRIEFLY.get(stop, "") for stop in stops],
+        "more": [f"+ {words.leaves_text(count)}" for count in story.leaves_below[nodes].tolist()],
+        "about": [
+            f"A leaf: {wording.REASONS[stop]}."
+            if stop
+            else f"{words.rows_text(size)}, {measure} {number(impurity)}. Double-click to fold."
+            for stop, size, impurity in zip(stops, sizes, tree.impurity[nodes].tolist(), strict=True)
+        ],
+    }
+
+
+def _bars(story: Story) -> tuple[np.ndarray, dict[str, Any]]:
+    """For classes, their shares end to end; for a number, a bar as long as the mean is high."""
+    tree, y = story.tree, story.run.coding.problem.y
+    value = tree.value[story.drawn]
+    if story.run.coding.classes:
+        owner, place = np.nonzero(value * tree.size[story.drawn, None])
+        high = value.cumsum(1)[owner, place]
+        low, tones = high - value[owner, place], [class_tone(index) for index in place.tolist()]
+    else:
+        level = (value[:, 0] - y.min()) / (np.ptp(y) or 1)
+        owner, tones = np.tile(np.arange(len(value)), 2), ["model"] * len(value) + ["grid"] * len(value)
+        low, high = np.append(level * 0, level), np.append(level, level * 0 + 1)
+    return owner, {"low": low.astype(np.float32), "high": high.astype(np.float32), "tone": tones}

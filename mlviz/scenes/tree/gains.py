@@ -1,0 +1,150 @@
+"""The table of gains: a line for each candidate, and the same in full with a line for each branch."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.tree.pruning import ancestors
+from mlviz.player import Col, Grid, Table
+from mlviz.runs.tree import wording
+from mlviz.runs.tree.run import TreeRun
+from mlviz.runs.tree.sheet import Sheet
+from mlviz.scenes.tree import words
+
+MOST_BRANCHES = 12
+
+
+def path_to(run: TreeRun, node: int) -> list[int]:
+    tree = run.grown
+    return [
+        int(step - tree.first_child[tree.parent[step]]) for step in [node, *ancestors(tree, node)][-2::-1]
+    ]
+
+
+def choice_id(run: TreeRun, node: int, feature: int) -> str:
+    """What a click sends back to the lesson: the node's path and the feature's name."""
+    return json.dumps([path_to(run, node), run.coding.names[feature]], ensure_ascii=False)
+
+
+def scores(sheet: Sheet) -> np.ndarray:
+    return sheet["ratio"] if sheet.run.settings.criterion == "gain_ratio" else sheet["gain"] - sheet["fee"]
+
+
+def _marks(sheet: Sheet) -> dict[str, Any]:
+    best, chosen = sheet["best"], sheet.chosen
+    tied = best & (np.bincount(sheet.node, best)[sheet.node] > 1)
+    cases = {
+        "✓ tie": chosen & tied,
+        "✓": chosen,
+        "tie": tied,
+        "best": best,
+        "no split": np.array([not labels for labels in sheet.labels], dtype=bool),
+        "too few": ~sheet["usable"],
+        "low gain": ~sheet["eligible"],
+    }
+    return {
+        "mark": np.select(list(cases.values()), list(cases), ""),
+        "tone": np.select([chosen, best, ~sheet["eligible"]], ["good", "warn", "muted"], ""),
+    }
+
+
+def candidates_grid(sheet: Sheet, *, choosing: bool, narrow: bool) -> Grid:
+    run, ratio = sheet.run, sheet.run.settings.criterion == "gain_ratio"
+    names, score, most = [], np.maximum(scores(sheet), 0), np.zeros(len(run.grown.size))
+    np.maximum.at(most, sheet.node, score)
+    for feature, labels in zip(sheet.feature.tolist(), sheet.labels, strict=True):
+        two_way = run.settings.binary or not run.coding.problem.categories[feature]
+        link = ": " if run.coding.problem.categories[feature] else " "
+        names.append(
+            run.coding.names[feature] + (link + words.short(labels[0], 30) if labels and two_way else "")
+        )
+    columns = {
+        "candidate": np.arange(len(names)),
+        "node": sheet.node,
+        "name": names,
+        "weighted": sheet["weighted"],
+        "gain": sheet["gain"],
+        "ratio": sheet["ratio"],
+        "bar": (score / np.where(most > 0, most, 1)[sheet.node]).astype(np.float32),
+        **_marks(sheet),
+    }
+    if choosing:
+        columns["id"] = [
+            choice_id(run, *at) for at in zip(sheet.node.tolist(), sheet.feature.tolist(), strict=True)
+        ]
+    heads = [
+        Col("Candidate", "<<name>>", left=True, tone="tone"),
+        *([] if narrow or ratio else [Col("Weighted", "<<weighted:f>>")]),
+        *([] if narrow and ratio else [Col("Gain", "<<gain:f>>", bar="" if ratio else "bar")]),
+        *([Col("Ratio", "<<ratio:f>>", bar="bar")] if ratio else []),
+        Col("", "**<<mark>>**", tone="tone"),
+    ]
+    return Grid(
+        Table(columns),
+        heads,
+        key="candidate",
+        choose=True,
+        where="node",
+        click="choose" * choosing,
+        button="Use",
+        title="Candidates <<place>>",
+    )
+
+
+def branches_grid(sheet: Sheet) -> Grid:
+    """A candidate's own figures stand on each of its lines, so that any line can be read alone."""
+    run, names = sheet.run, words.class_names(sheet.run)
+    shown = np.array([min(len(labels), MOST_BRANCHES) for labels in sheet.labels], dtype=int)
+    owner = np.repeat(np.arange(len(shown)), shown)
+    turn = np.arange(len(owner)) - (np.cumsum(shown) - shown)[owner]
+    counts, sizes = sheet.counts[owner, turn], sheet.sizes[owner, turn]
+    marks = _marks(sheet)
+    features = np.array(run.coding.names, dtype=object)[sheet.feature[owner]]
+    columns = {
+        "candidate": owner,
+        "node": sheet.node[owner],
+        "name": np.where(turn == 0, features, ""),
+        "branch": [words.short(label, 40) for labels in sheet.labels for label in labels[:MOST_BRANCHES]],
+        "size": sizes,
+        "counts": [words.counts_text(parts) for parts in counts.tolist()] if names else counts[:, 0],
+        "impurity": sheet.impurities[owner, turn],
+        **{name: sheet[name][owner] for name in ("weighted", "gain")},
+        "mark": np.where(turn == 0, marks["mark"][owner], ""),
+        "tone": marks["tone"][owner],
+        "figure_tone": np.where(turn == 0, marks["tone"][owner], "faint"),
+    }
+    heads = [
+        Col("Candidate", "**<<name>>**", left=True, tone="tone"),
+        Col("Branch", "<<branch>>", left=True),
+        Col("Rows", "<<size>>"),
+        Col(words.short(" : ".join(names), 32) or "Mean", "<<counts>>"),
+        Col(words.measure(run).name.capitalize(), "<<impurity:f>>"),
+        Col("Weighted", "<<weighted:f>>", tone="figure_tone"),
+        Col("Gain", "<<gain:f>>", tone="figure_tone"),
+        Col("", "**<<mark>>**", tone="tone"),
+    ]
+    long = any(len(labels) > MOST_BRANCHES for labels in sheet.labels)
+    title = "Every candidate's branches <<place>>" + f" (the first {MOST_BRANCHES} of each)" * long
+    return Grid(Table(columns), heads, key="candidate", choose=True, where="node", title=title)
+
+
+def choices_grid(run: TreeRun) -> Grid:
+    """The user's own splits, each with a button that takes it back."""
+    tree, rows = run.grown, []
+    for path, (feature, threshold) in run.choices.items():
+        node, name = 0, run.coding.names[feature]
+        for turn in path:
+            node = tree.first_child[node] + turn if node >= 0 and turn < tree.branches[node] else -1
+        used = node >= 0 and tree.feature[node] == feature
+        split = name if np.isnan(threshold) else f"{name} ≤ {wording.plain(threshold)}"
+        where = words.place(run, node) if used else "not used: it cannot split that node"
+        rows.append((split, where, json.dumps([list(path), name], ensure_ascii=False)))
+    columns = {name: [row[place] for row in rows] for place, name in enumerate(["split", "where", "id"])}
+    return Grid(
+        Table(columns),
+        [Col("Your split", "<<split>>", left=True), Col("Where", "<<where>>", left=True)],
+        click="undo",
+        button="Undo",
+        title="" if rows else "None yet. Press Use beside a candidate, or click a threshold.",
+    )
