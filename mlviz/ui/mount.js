@@ -10,7 +10,9 @@ const loadScript = (url) => import(new URL(url, location.href).href);
  * @returns {"light"|"dark"}
  */
 function themeAround(parent) {
-  const [red, green, blue] = getComputedStyle(parent.closest(".stApp")).backgroundColor.match(/\d+/g).map(Number);
+  const [red, green, blue] = getComputedStyle(parent.closest(".stApp"))
+    .backgroundColor.match(/\d+/g)
+    .map(Number);
   return red + green + blue < 384 ? "dark" : "light";
 }
 
@@ -32,13 +34,19 @@ function writeAddress({ data, player }, step) {
 function ask(mount, request) {
   return new Promise((resolve, reject) => {
     mount.asked = { token: Math.random(), resolve, reject };
-    mount.setTriggerValue("event", { ...request, name: "ask", token: mount.asked.token, digits: mount.player.digits });
+    mount.setTriggerValue("event", {
+      ...request,
+      name: "ask",
+      token: mount.asked.token,
+      digits: mount.player.digits,
+    });
   });
 }
 
 /** @param {{parentElement: HTMLElement, data: Record<string, any>, setTriggerValue: Function}} component */
 export default function ({ parentElement, data, setTriggerValue }) {
-  if (!mounted.has(parentElement)) mounted.set(parentElement, { digits: new URLSearchParams(location.search).get("digits") });
+  if (!mounted.has(parentElement))
+    mounted.set(parentElement, { digits: new URLSearchParams(location.search).get("digits") });
   const mount = Object.assign(mounted.get(parentElement), { data, setTriggerValue });
   if (data.reply && data.reply.token === mount.asked?.token) {
     if (data.reply.error) mount.asked.reject(new Error(data.reply.error));
@@ -46,7 +54,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
   }
   // The player's place is held before its scripts arrive, so that the page does not jump.
   parentElement.style.minHeight = "var(--mlviz-height)";
-  Promise.all([loadScript(data.scripts.player), loadScript(data.scripts.vega), document.fonts.load('14px "Source Sans"')]).then(() => {
+  Promise.all([
+    loadScript(data.scripts.player),
+    loadScript(data.scripts.vega),
+    document.fonts.load('14px "Source Sans"'),
+  ]).then(() => {
     if (mount.data !== data || !mounted.has(parentElement)) return;
     const player = (mount.player ??= new window.mlviz.Player(parentElement, {
       send: (event) => mount.setTriggerValue("event", event),

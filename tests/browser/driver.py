@@ -66,13 +66,17 @@ def _wait_until_up(address, process, log):
     raise RuntimeError(f"The server did not start:\n{log.read()}")
 
 
+def installed_chromium():
+    """$CHROMIUM, or the one on the PATH. With None, Playwright uses its own."""
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @contextmanager
 def chromium():
-    """$CHROMIUM, or the one on the PATH, or else Playwright's own."""
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, names)), None),
+            executable_path=installed_chromium(),
             args=["--disable-quic", "--enable-unsafe-swiftshader"],
         )
         yield browser

@@ -1,6 +1,14 @@
 /** Simpler layouts of the same panels, for when there is less room than the scene was laid out for. */
 
-const PANEL_NAMES = { Working: "Working", Grid: "Table", Matrix: "Matrix", Code: "Algorithm", Text: "Notes", View: "Chart", Plotly: "3-D" };
+const PANEL_NAMES = {
+  Working: "Working",
+  Grid: "Table",
+  Matrix: "Matrix",
+  Code: "Algorithm",
+  Text: "Notes",
+  View: "Chart",
+  Plotly: "3-D",
+};
 
 /**
  * @param {Record<string, any>} node
@@ -16,7 +24,9 @@ const blocksOf = (node) => (node.children ? node.children.flatMap(blocksOf) : [n
  */
 export function focused(layout, kind) {
   const [main, ...others] = blocksOf(layout);
-  const named = others.flatMap((node) => (node.tabs ? Object.entries(node.tabs) : [[PANEL_NAMES[node.kind], node]]));
+  const named = others.flatMap((node) =>
+    node.tabs ? Object.entries(node.tabs) : [[PANEL_NAMES[node.kind], node]],
+  );
   named.sort(([, first], [, second]) => (second.kind === "Working") - (first.kind === "Working"));
   const tabs = {};
   for (const [name, node] of named) {
@@ -24,5 +34,7 @@ export function focused(layout, kind) {
     for (let count = 2; unique in tabs; count++) unique = `${name} ${count}`;
     tabs[unique] = node;
   }
-  return named.length ? { kind, children: [main, { kind: "Tabs", tabs }], sizes: kind === "Row" ? [1.1, 1] : [1.7, 1] } : main;
+  return named.length
+    ? { kind, children: [main, { kind: "Tabs", tabs }], sizes: kind === "Row" ? [1.1, 1] : [1.7, 1] }
+    : main;
 }

@@ -39,7 +39,8 @@ export function unpackAll(packed) {
  * @param {number} to
  * @param {number} mix
  */
-export const glide = (from, to, mix) => (mix < 1 && Number.isFinite(from - to) ? from + (to - from) * mix : to);
+export const glide = (from, to, mix) =>
+  mix < 1 && Number.isFinite(from - to) ? from + (to - from) * mix : to;
 
 export class PackedTable {
   /** @param {Record<string, any>} packed */

@@ -31,7 +31,9 @@ export class Camera {
     if (panel.equal) fitting = fitting.map(() => Math.min(...fitting));
     const readable = fitting.map((unit, side) => Math.max(unit, this.axes[side].least_unit));
     this.widest = Math.min(...fitting.map((unit, side) => unit / readable[side]));
-    this.units = readable.map((unit, side) => Math.sign(spans[side]) * Math.max(unit * this.zoom, fitting[side]));
+    this.units = readable.map(
+      (unit, side) => Math.sign(spans[side]) * Math.max(unit * this.zoom, fitting[side]),
+    );
     const middle = ends.map(([low, high]) => (low + high) / 2);
     const point = panel.follow?.map((name) => moment.gliding(name));
     if (point?.every(Number.isFinite) && String(point) !== this.followed) {
@@ -60,7 +62,8 @@ export class Camera {
    */
   toPixel(point) {
     const [x, y] = point.map(
-      (value, side) => ((this.axes[side].log ? Math.log(value) : value) - this.looking[side]) * this.units[side],
+      (value, side) =>
+        ((this.axes[side].log ? Math.log(value) : value) - this.looking[side]) * this.units[side],
     );
     return [this.size[0] / 2 + x, this.size[1] / 2 - y];
   }
@@ -91,7 +94,9 @@ export class Camera {
    */
   magnify(factor, pixel = this.size.map((length) => length / 2)) {
     const zoom = clamp(this.zoom * factor, this.widest, 20);
-    this.centre = this.offsets(pixel).map((offset, side) => this.looking[side] + offset * (1 - this.zoom / zoom));
+    this.centre = this.offsets(pixel).map(
+      (offset, side) => this.looking[side] + offset * (1 - this.zoom / zoom),
+    );
     this.zoom = zoom;
   }
 }

@@ -50,7 +50,11 @@ function vegaAxis(side, axis) {
  * @returns {string} equal for two panels that one chart can draw
  */
 export function chartKey({ spec, x, y }) {
-  return JSON.stringify([x, y].map((axis) => [axis.title === null, axis.log, axis.whole, !axis.labels.length, axis.room])) + spec;
+  return (
+    JSON.stringify(
+      [x, y].map((axis) => [axis.title === null, axis.log, axis.whole, !axis.labels.length, axis.room]),
+    ) + spec
+  );
 }
 
 export class Chart {
@@ -59,7 +63,15 @@ export class Chart {
    * @param {"canvas"|"svg"} renderer
    */
   constructor(panel, renderer) {
-    Object.assign(this, { panel, renderer, camera: new Camera(), toggled: [], sent: new Map(), signals: {}, tables: {} });
+    Object.assign(this, {
+      panel,
+      renderer,
+      camera: new Camera(),
+      toggled: [],
+      sent: new Map(),
+      signals: {},
+      tables: {},
+    });
     this.values = [...new Set(panel.spec.match(/(?<=\$)[a-zA-Z]\w*/g))];
     this.element = el("div.chart");
     /** @type {Record<string, any>|undefined} the row of the mark under the pointer */
@@ -86,18 +98,36 @@ export class Chart {
     return {
       ...spec,
       ...{ width, height, padding, autosize: { type: "none" }, background: null, legends: [], aria: false },
-      data: spec.data.map((table) => (table.name in this.tables ? { ...table, values: this.tables[table.name]() } : table)),
-      signals: [...Object.entries({ ...signals, markers: STYLE.markers }).map(([name, value]) => ({ name, value })), ...(spec.signals ?? [])],
+      data: spec.data.map((table) =>
+        table.name in this.tables ? { ...table, values: this.tables[table.name]() } : table,
+      ),
+      signals: [
+        ...Object.entries({ ...signals, markers: STYLE.markers }).map(([name, value]) => ({ name, value })),
+        ...(spec.signals ?? []),
+      ],
       scales: [...sides.map(scale), ...(spec.scales ?? []).filter(({ name }) => !sides.includes(name))],
       axes: sides.filter((side) => panel[side].title !== null).map((side) => vegaAxis(side, panel[side])),
     };
   }
 
   async start() {
-    const config = { text: { font: CHART_FONT, fontSize: 14 }, view: { stroke: null }, mark: { aria: false } };
-    const options = { mode: "vega-lite", renderer: this.renderer, actions: false, tooltip: false, defaultStyle: false };
+    const config = {
+      text: { font: CHART_FONT, fontSize: 14 },
+      view: { stroke: null },
+      mark: { aria: false },
+    };
+    const options = {
+      mode: "vega-lite",
+      renderer: this.renderer,
+      actions: false,
+      tooltip: false,
+      defaultStyle: false,
+    };
     const spec = { ...JSON.parse(this.panel.spec), width: 100, height: 100, config };
-    ({ view: this.view } = await window.vegaEmbed(this.element, spec, { ...options, patch: (compiled) => this.complete(compiled) }));
+    ({ view: this.view } = await window.vegaEmbed(this.element, spec, {
+      ...options,
+      patch: (compiled) => this.complete(compiled),
+    }));
     for (const type of ["pointermove", "pointerdown"]) {
       this.view.addEventListener(type, (_, item) => (this.pointed = item?.datum));
     }

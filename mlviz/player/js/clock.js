@@ -6,7 +6,16 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** Where the player is on the timeline, and how it moves. It draws nothing. */
 export class Clock {
   constructor() {
-    Object.assign(this, { step: 0, from: 0, last: 0, pace: 1, speed: 1, playing: false, glideMs: 0, since: 0 });
+    Object.assign(this, {
+      step: 0,
+      from: 0,
+      last: 0,
+      pace: 1,
+      speed: 1,
+      playing: false,
+      glideMs: 0,
+      since: 0,
+    });
     /** "Ask first": each step is posed as a question before it is taken. */
     this.asksFirst = false;
     this.asking = false;

@@ -46,11 +46,13 @@ export class FieldPainter {
     this.version = version;
     const target = new Uint32Array(this.image.data.buffer);
     const start = frame * boxes * height * width;
-    for (let index = 0; index < target.length; index++) target[index] = this.colours[this.pixels.data[start + index]];
+    for (let index = 0; index < target.length; index++)
+      target[index] = this.colours[this.pixels.data[start + index]];
     this.sheet.getContext("2d").putImageData(this.image, 0, 0);
 
     const { canvas } = this;
-    if (String([canvas.width, canvas.height]) !== String(camera.size)) [canvas.width, canvas.height] = camera.size;
+    if (String([canvas.width, canvas.height]) !== String(camera.size))
+      [canvas.width, canvas.height] = camera.size;
     const context = canvas.getContext("2d");
     context.resetTransform();
     context.clearRect(0, 0, canvas.width, canvas.height);

@@ -12,7 +12,10 @@ export function listenToPointer(view) {
   const pixelOf = (event) => {
     const box = plot.getBoundingClientRect();
     const scale = box.width / plot.clientWidth;
-    return [(event.clientX - box.left) / scale - view.padding.left, (event.clientY - box.top) / scale - view.padding.top];
+    return [
+      (event.clientX - box.left) / scale - view.padding.left,
+      (event.clientY - box.top) / scale - view.padding.top,
+    ];
   };
   const pointAt = (pixel) => {
     const [x, y] = view.chart.camera.toData(pixel);
@@ -33,7 +36,8 @@ export function listenToPointer(view) {
     }
     return nearest;
   };
-  const scrub = (pixel) => stage.host.scrub(nearestStep(stage.scene, panel.scrubs, pointAt(pixel).x, view.moment.knob));
+  const scrub = (pixel) =>
+    stage.host.scrub(nearestStep(stage.scene, panel.scrubs, pointAt(pixel).x, view.moment.knob));
   const edit = (action, details) => send({ name: "edit", action, editable: panel.editable, ...details });
 
   const dropped = (handle, pixel) => {
@@ -82,7 +86,9 @@ export function listenToPointer(view) {
     const { chart } = view;
     const value = chart.pointed?.[panel.toggles];
     if (value === undefined) return;
-    chart.toggled = chart.toggled.includes(value) ? chart.toggled.filter((other) => other !== value) : [...chart.toggled, value];
+    chart.toggled = chart.toggled.includes(value)
+      ? chart.toggled.filter((other) => other !== value)
+      : [...chart.toggled, value];
     stage.host.redraw();
   };
   if (panel.zoom) {

@@ -12,7 +12,9 @@ export class GridPanel {
   constructor(panel, stage) {
     Object.assign(this, { panel, stage, table: stage.scene.tables[panel.table], lines: [], first: 0 });
     this.sends = panel.click && stage.host.send;
-    const heads = panel.columns.map((column) => el(column.left ? "th.left" : "th", { scope: "col" }, column.title));
+    const heads = panel.columns.map((column) =>
+      el(column.left ? "th.left" : "th", { scope: "col" }, column.title),
+    );
     this.body = el("tbody");
     this.count = el("caption");
     const head = el("thead", {}, el("tr", {}, ...heads, this.sends && el("td")));
@@ -24,7 +26,9 @@ export class GridPanel {
   line(place) {
     const { panel, stage } = this;
     const row = () => this.rows[this.first + place];
-    const cells = panel.columns.map((column) => templated(column.left ? "td.left" : "td", column.text).element);
+    const cells = panel.columns.map(
+      (column) => templated(column.left ? "td.left" : "td", column.text).element,
+    );
     const element = el("tr", {}, ...cells);
     if (this.sends) {
       const onclick = () => stage.host.send({ name: panel.click, id: row().id });

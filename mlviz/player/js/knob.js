@@ -19,7 +19,11 @@ export class KnobControl {
       },
       onchange: () => commit(this.knob.values[this.index]),
     });
-    this.exact = el("input.exact", { type: "text", inputmode: "decimal", onchange: () => commit(this.exact.value) });
+    this.exact = el("input.exact", {
+      type: "text",
+      inputmode: "decimal",
+      onchange: () => commit(this.exact.value),
+    });
     this.exact.readOnly = !host.send;
     this.label = el("span.name");
     this.remark = new Filled(el("span.remark"));
@@ -40,7 +44,10 @@ export class KnobControl {
     this.slider.value = this.index;
     const share = (place) => `${(100 * place) / knob.tones.length}%`;
     const stops = knob.tones.map((tone, place) => `var(--${tone}) ${share(place)} ${share(place + 1)}`);
-    this.slider.style.setProperty("--track", stops.length ? `linear-gradient(90deg, ${stops})` : "var(--faint)");
+    this.slider.style.setProperty(
+      "--track",
+      stops.length ? `linear-gradient(90deg, ${stops})` : "var(--faint)",
+    );
     this.showValue();
   }
 

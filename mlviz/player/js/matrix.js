@@ -15,7 +15,10 @@ export class MatrixPanel {
         stage.host.send({ name: edits, id: this.rows[index].cell, x: target.value });
       };
       const name = `${row_title} ${rows[Math.floor(index / columns.length)]}, ${column_title} ${columns[index % columns.length]}`;
-      const typed = edits && stage.host.send && el("input.count", { inputmode: "numeric", "aria-label": name, onchange: send, onblur: send });
+      const typed =
+        edits &&
+        stage.host.send &&
+        el("input.count", { inputmode: "numeric", "aria-label": name, onchange: send, onblur: send });
       const cell = el("td", {}, el("span.tag"), typed || el("span.count"));
       selectable(cell, () => ({ cell: this.rows[index].cell }), stage);
       return cell;
@@ -50,7 +53,8 @@ export class MatrixPanel {
       const cell = this.cells[index];
       setText(cell.firstChild, row.tag);
       const count = cell.lastChild;
-      if (!count.matches("input")) setText(count, slotText(row.count, Number.isInteger(row.count) ? "n" : "", moment.digits));
+      if (!count.matches("input"))
+        setText(count, slotText(row.count, Number.isInteger(row.count) ? "n" : "", moment.digits));
       else if (count.defaultValue !== String(row.count)) count.defaultValue = row.count;
       cell.style.background = `color-mix(in srgb, var(--${row.tone}) ${5 + 35 * row.shade}%, var(--paper))`;
       cell.classList.toggle("lit", lit[index]);

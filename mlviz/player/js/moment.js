@@ -61,7 +61,9 @@ export class Moment {
 
   /** @param {string} name */
   gliding(name) {
-    return this.scene.smooth.includes(name) ? glide(this.before(name), this.get(name), this.mix) : this.get(name);
+    return this.scene.smooth.includes(name)
+      ? glide(this.before(name), this.get(name), this.mix)
+      : this.get(name);
   }
 
   /** @param {Record<string, any>} [when] */

@@ -23,7 +23,9 @@ export function numberText(value, digits, zeros = false) {
     text = (Math.floor(size * 10 ** decimals * NUDGE + 0.5) / 10 ** decimals).toFixed(decimals);
     if (!zeros || size < SMALL || Number.isInteger(size)) text = trimmed(text);
   } else if (size < Infinity) {
-    const [mantissa, exponent] = Math.min(size * NUDGE, 1.797e308).toExponential(digits - 1).split("e");
+    const [mantissa, exponent] = Math.min(size * NUDGE, 1.797e308)
+      .toExponential(digits - 1)
+      .split("e");
     text = `${trimmed(mantissa)}×10${raised(exponent)}`;
   }
   return value < 0 ? `−${text}` : text;
@@ -41,7 +43,9 @@ export function slotText(given, style, digits) {
   const value = Number(given ?? NaN);
   if (Number.isNaN(value)) return numberText(value, digits);
   if (style === "n" && Math.abs(value) < 1e15) {
-    return String(Math.trunc(value)).replace(/\B(?=(\d{3})+$)/g, ",").replace("-", "−");
+    return String(Math.trunc(value))
+      .replace(/\B(?=(\d{3})+$)/g, ",")
+      .replace("-", "−");
   }
   if (style === "%") return `${numberText(value * 100, digits - 2)}%`;
   if (style === "s") return `${value < 0 ? "−" : "+"} ${numberText(Math.abs(value), digits)}`;

@@ -23,8 +23,14 @@ export class Pin {
     this.stage.element.hidden = !this.run;
     if (!this.run) return this.labels.forEach((label) => label.remove());
     const pinned = this.run.settings;
-    const differing = Object.keys({ ...pinned, ...settings }).filter((label) => pinned[label] !== settings[label]);
-    const listed = (values) => differing.filter((label) => label in values).map((label) => `${label}: ${values[label]}`).join(" · ");
+    const differing = Object.keys({ ...pinned, ...settings }).filter(
+      (label) => pinned[label] !== settings[label],
+    );
+    const listed = (values) =>
+      differing
+        .filter((label) => label in values)
+        .map((label) => `${label}: ${values[label]}`)
+        .join(" · ");
     this.labels[0].textContent = `Pinned  ${listed(pinned)}`;
     this.labels[1].textContent = `Now  ${differing.length ? listed(settings) : "Change a setting to compare"}`;
     this.stage.element.prepend(this.labels[0]);

@@ -27,7 +27,8 @@ export class Player {
    * @param {Surroundings} [surroundings]
    */
   constructor(parent, { send, ask, loadPlotly, onRest, digits } = {}) {
-    if (!document.getElementById("mlviz-style")) document.head.append(el("style", { id: "mlviz-style" }, STYLE.css));
+    if (!document.getElementById("mlviz-style"))
+      document.head.append(el("style", { id: "mlviz-style" }, STYLE.css));
     const clock = (this.clock = new Clock());
     const then = (action) => (argument) => {
       action(argument);
@@ -52,12 +53,25 @@ export class Player {
         this.restage();
       },
       "Pin this run": () => {
-        this.pin.run = this.pin.run ? undefined : { scene: this.scene, knob: this.knob.index, settings: this.settings };
+        this.pin.run = this.pin.run
+          ? undefined
+          : { scene: this.scene, knob: this.knob.index, settings: this.settings };
         this.restage();
       },
     };
-    this.host = { send, loadPlotly, renderer: "canvas", redraw: () => this.redraw(), scrub: then((step) => jump(step, 0)) };
-    Object.assign(this, { onRest, digits: STYLE.digits.includes(digits) ? digits : STYLE.digits[0], stage: new Stage(this.host), knob: new KnobControl(this.host) });
+    this.host = {
+      send,
+      loadPlotly,
+      renderer: "canvas",
+      redraw: () => this.redraw(),
+      scrub: then((step) => jump(step, 0)),
+    };
+    Object.assign(this, {
+      onRest,
+      digits: STYLE.digits.includes(digits) ? digits : STYLE.digits[0],
+      stage: new Stage(this.host),
+      knob: new KnobControl(this.host),
+    });
     Object.assign(this, { ask, settings: {}, presenting: false, pin: new Pin(this.host) });
     this.transport = new Transport(clock, this.actions, this.host.scrub);
     this.toolbar = new Toolbar(this);
@@ -66,11 +80,19 @@ export class Player {
     this.problem = el("div.problem", { role: "alert", hidden: "" });
     this.notes = el("div.notes", { tabindex: 0 });
     this.stages = el("div.stages", {}, this.pin.stage.element, this.stage.element);
-    const parts = [this.problem, this.stages, this.knob.element, this.transport.element, this.notes, this.share.element];
+    const parts = [
+      this.problem,
+      this.stages,
+      this.knob.element,
+      this.transport.element,
+      this.notes,
+      this.share.element,
+    ];
     this.root = parent.appendChild(el("div.mlviz", { tabindex: -1 }, ...parts));
     // A clicked button must not keep the focus, or the space bar would press it again instead of playing.
     this.root.addEventListener("click", (event) => {
-      if (event.detail && event.target.closest("button") && !this.share.element.open) this.root.focus({ preventScroll: true });
+      if (event.detail && event.target.closest("button") && !this.share.element.open)
+        this.root.focus({ preventScroll: true });
     });
     this.onKey = (event) => {
       const action = this.scene && this.root.isConnected && this.actions[actionOfKey(event)];
@@ -107,7 +129,8 @@ export class Player {
   setTheme(theme) {
     if (this.host.palette === STYLE.palettes[theme]) return;
     this.host.palette = STYLE.palettes[theme];
-    for (const [tone, colour] of Object.entries(this.host.palette)) this.root.style.setProperty(`--${tone}`, colour);
+    for (const [tone, colour] of Object.entries(this.host.palette))
+      this.root.style.setProperty(`--${tone}`, colour);
     this.root.style.colorScheme = theme;
     this.restage();
   }
@@ -141,7 +164,11 @@ export class Player {
     const { step, last } = this.clock;
     const { anchor } = scene.timeline;
     // Remembered, so that passing through a shorter run does not lose the place.
-    this.wanted ??= { step, atEnd: step === last && step > 0, mark: this.scene.values[anchor]?.get(this.knob.index, step) };
+    this.wanted ??= {
+      step,
+      atEnd: step === last && step > 0,
+      mark: this.scene.values[anchor]?.get(this.knob.index, step),
+    };
     if (this.wanted.atEnd) return scene.last;
     return anchor && this.wanted.mark !== undefined
       ? nearestStep(scene, anchor, this.wanted.mark, scene.knob?.index ?? 0)
@@ -173,7 +200,8 @@ export class Player {
   arrange() {
     const { scene, clock, pin } = this;
     const cramped = this.presenting && innerWidth < ROOMY_STAGE;
-    const layout = (shown) => (pin.run || cramped ? focused(shown.layout, pin.run ? "Column" : "Row") : shown.layout);
+    const layout = (shown) =>
+      pin.run || cramped ? focused(shown.layout, pin.run ? "Column" : "Row") : shown.layout;
     pin.describe(this.stage, this.settings);
     if (pin.run) pin.stage.show(pin.run.scene, layout(pin.run.scene));
     this.stage.show(scene, layout(scene));
@@ -205,7 +233,10 @@ export class Player {
       const position = { step: clock.step, from: clock.from, asking: clock.asking, mix, digits: this.digits };
       const { run } = this.pin;
       const [knob, loads] = [this.knob.index, this.loads];
-      await Promise.all([this.stage.draw({ ...position, knob }), run && this.pin.stage.draw({ ...position, knob: run.knob })]);
+      await Promise.all([
+        this.stage.draw({ ...position, knob }),
+        run && this.pin.stage.draw({ ...position, knob: run.knob }),
+      ]);
       this.transport.draw(this.stage.moment);
       this.knob.draw(this.stage.moment);
       this.announce(position.step, scene, loads);
@@ -228,7 +259,8 @@ export class Player {
     if (dataset.mlvizScene !== String(loads)) dataset.mlvizScene = loads;
     if (dataset.mlvizStep !== String(step)) dataset.mlvizStep = step;
     // A screen reader cannot keep up with playing, and browsers ration changes to the address.
-    this.stage.sentence.element.ariaLive = this.clock.playing && this.clock.interval < 1000 ? "off" : "polite";
+    this.stage.sentence.element.ariaLive =
+      this.clock.playing && this.clock.interval < 1000 ? "off" : "polite";
     if (this.resting?.step === step) return;
     clearTimeout(this.resting?.timer);
     this.resting = { step, timer: setTimeout(() => this.onRest?.(step), 150) };
@@ -261,5 +293,7 @@ export function openPage(payload, step, surroundings) {
   dark.onchange();
   const asked = new URLSearchParams(location.search).get("step");
   // A chart measures its text once, so the font must be there first.
-  document.fonts.load('14px "Source Sans"').then(() => player.load(payload, /^\d+$/.test(asked) ? Number(asked) : (step ?? "start")));
+  document.fonts
+    .load('14px "Source Sans"')
+    .then(() => player.load(payload, /^\d+$/.test(asked) ? Number(asked) : (step ?? "start")));
 }

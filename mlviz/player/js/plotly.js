@@ -8,7 +8,10 @@ export class PlotlyPanel {
    */
   constructor(panel, stage) {
     Object.assign(this, { panel, stage });
-    this.element = el("div.plotly-panel", { role: "img", "aria-label": `${stage.scene.title} in three dimensions` });
+    this.element = el("div.plotly-panel", {
+      role: "img",
+      "aria-label": `${stage.scene.title} in three dimensions`,
+    });
   }
 
   /** @param {import("./moment.js").Moment} moment */
@@ -34,7 +37,9 @@ export class PlotlyPanel {
   async picture(_, scale) {
     await this.drawing;
     const box = this.element.getBoundingClientRect();
-    const image = el("img", { src: await window.Plotly.toImage(this.figure.element, { width: box.width, height: box.height, scale }) });
+    const image = el("img", {
+      src: await window.Plotly.toImage(this.figure.element, { width: box.width, height: box.height, scale }),
+    });
     await image.decode();
     return [{ image, box }];
   }
@@ -43,7 +48,10 @@ export class PlotlyPanel {
     const { panel, stage } = this;
     if (!window.Plotly) await stage.host.loadPlotly();
     const { palette } = stage.host;
-    this.coloured ??= JSON.parse(JSON.stringify(panel.figure), (_, value) => (value?.[0] === "@" && palette[value.slice(1)]) || value);
+    this.coloured ??= JSON.parse(
+      JSON.stringify(panel.figure),
+      (_, value) => (value?.[0] === "@" && palette[value.slice(1)]) || value,
+    );
     const tables = Object.entries(panel.tables).map(([trace, index]) => [trace, stage.scene.tables[index]]);
     while (this.element.isConnected) {
       const [width, height] = stage.sizeOf(this.element);

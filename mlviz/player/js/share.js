@@ -33,7 +33,12 @@ export class ShareDialog {
     this.linkBox = el("div.link");
     this.whole = el("input", { type: "checkbox", checked: "" });
     const button = (label, help, work) =>
-      el("button.export", { onclick: () => this.attempt(work) }, el("strong", {}, label), el("span", {}, help));
+      el(
+        "button.export",
+        { onclick: () => this.attempt(work) },
+        el("strong", {}, label),
+        el("span", {}, help),
+      );
     const pictures = [
       button("PNG", "This step", () => this.savePicture("png")),
       button("SVG", "This step, sharp at any size", () => this.savePicture("svg")),
@@ -62,7 +67,9 @@ export class ShareDialog {
     this.linkBox.replaceChildren();
     this.element.showModal();
     if (!player.ask) return;
-    this.attempt(async () => this.showLink(await player.ask({ kind: "link", step: player.clock.step, page: location.href })));
+    this.attempt(async () =>
+      this.showLink(await player.ask({ kind: "link", step: player.clock.step, page: location.href })),
+    );
   }
 
   /** @param {{link?: string, qr?: string, note: string}} reply */
@@ -75,8 +82,18 @@ export class ShareDialog {
       // The newer clipboard API is missing on plain http, which is what a classroom uses.
       this.status.textContent = document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy.";
     };
-    const code = qr && el("img", { src: qr, alt: "QR code of the link", title: "Click to enlarge", onclick: () => code.classList.toggle("large") });
-    return this.linkBox.replaceChildren(el("div", {}, box, el("button.chip", { onclick: copy }, "Copy link"), words), code || "");
+    const code =
+      qr &&
+      el("img", {
+        src: qr,
+        alt: "QR code of the link",
+        title: "Click to enlarge",
+        onclick: () => code.classList.toggle("large"),
+      });
+    return this.linkBox.replaceChildren(
+      el("div", {}, box, el("button.chip", { onclick: copy }, "Copy link"), words),
+      code || "",
+    );
   }
 
   /** @param {() => Promise<void>} work */

@@ -53,7 +53,10 @@ export class Stage {
     this.observer.disconnect();
     this.sizes.clear();
     this.charts.release();
-    const typing = this.body.contains(document.activeElement) && document.activeElement.matches("input") && document.activeElement;
+    const typing =
+      this.body.contains(document.activeElement) &&
+      document.activeElement.matches("input") &&
+      document.activeElement;
     const place = [...this.body.querySelectorAll("input")].indexOf(typing);
     const [text, unsent] = [typing.value, typing.value !== typing.defaultValue];
     if (typing) typing.defaultValue = text; // so that losing the focus does not send half a number
@@ -84,7 +87,9 @@ export class Stage {
     }
     const panel = new PANEL_KINDS[node.kind](node, this);
     const title = templated("span.title", node.title);
-    const header = (node.title || node.legend.length > 0) && el("div.heading", {}, node.title && title.element, ...node.legend.map(legendKey));
+    const header =
+      (node.title || node.legend.length > 0) &&
+      el("div.heading", {}, node.title && title.element, ...node.legend.map(legendKey));
     this.panels.push({ panel, title, inSight });
     return el(`div.panel.is-${node.kind.toLowerCase()}`, {}, header, panel.element);
   }
@@ -155,7 +160,10 @@ export class Stage {
       for (const name in this.chosen) if (!scene.lasting.includes(name)) delete this.chosen[name];
     }
     const selected = { ...this.chosen, ...this.hovered };
-    const coming = position.asking && position.step < scene.last ? new Moment(scene, { ...position, step: position.step + 1 }, {}) : undefined;
+    const coming =
+      position.asking && position.step < scene.last
+        ? new Moment(scene, { ...position, step: position.step + 1 }, {})
+        : undefined;
     if (coming) for (const name of scene.given) selected[name] = coming.get(name);
     const moment = new Moment(scene, position, selected);
     const sentence = scene.sentences[moment.get("case")] ?? Object.values(scene.sentences)[0];

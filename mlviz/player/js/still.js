@@ -36,27 +36,66 @@ function* shapesIn(element, clip, plots) {
     yield { kind: "rect", box, fill: style.backgroundColor, radius: parseFloat(style.borderTopLeftRadius) };
   }
   const bar = parseFloat(element.style.getPropertyValue("--bar"));
-  if (bar) yield { kind: "rect", box: new DOMRect(box.x, box.y + 4, (box.width * bar) / 100, box.height - 8), fill: style.getPropertyValue("--model"), radius: 0, opacity: 0.3 };
+  if (bar)
+    yield {
+      kind: "rect",
+      box: new DOMRect(box.x, box.y + 4, (box.width * bar) / 100, box.height - 8),
+      fill: style.getPropertyValue("--model"),
+      radius: 0,
+      opacity: 0.3,
+    };
   if (plots.has(element)) return yield { kind: "plot", box, panel: plots.get(element) };
-  if (element.matches("svg")) return yield { kind: "glyph", box, fill, path: element.firstChild.getAttribute("d"), opacity: Number(style.opacity) };
+  if (element.matches("svg"))
+    return yield {
+      kind: "glyph",
+      box,
+      fill,
+      path: element.firstChild.getAttribute("d"),
+      opacity: Number(style.opacity),
+    };
   if (element.matches("mfrac")) {
     const [top, bottom] = [...element.children].map((part) => part.getBoundingClientRect());
-    yield { kind: "rect", box: new DOMRect(box.x + 1, (top.bottom + bottom.top) / 2 - 0.5, box.width - 2, 1), fill, radius: 0 };
+    yield {
+      kind: "rect",
+      box: new DOMRect(box.x + 1, (top.bottom + bottom.top) / 2 - 0.5, box.width - 2, 1),
+      fill,
+      radius: 0,
+    };
   }
   if (element.matches("msqrt")) {
     const inside = element.firstChild.getBoundingClientRect().left;
-    yield { kind: "stroke", fill, points: [[box.left, box.bottom - 9], [box.left + 4, box.bottom], [inside - 1, box.top + 1], [box.right, box.top + 1]] };
+    yield {
+      kind: "stroke",
+      fill,
+      points: [
+        [box.left, box.bottom - 9],
+        [box.left + 4, box.bottom],
+        [inside - 1, box.top + 1],
+        [box.right, box.top + 1],
+      ],
+    };
   }
   for (const node of element.childNodes) {
-    if (node.nodeType === Node.ELEMENT_NODE) yield* shapesIn(node, element.matches(".scrolls") ? box : clip, plots);
+    if (node.nodeType === Node.ELEMENT_NODE)
+      yield* shapesIn(node, element.matches(".scrolls") ? box : clip, plots);
     if (node.nodeType !== Node.TEXT_NODE) continue;
-    const slanted = style.fontStyle === "italic" || (element.matches("mi:not([mathvariant])") && node.length === 1);
-    const font = { size: parseFloat(style.fontSize), weight: style.fontWeight, style: slanted ? "italic" : "normal", family: style.fontFamily };
+    const slanted =
+      style.fontStyle === "italic" || (element.matches("mi:not([mathvariant])") && node.length === 1);
+    const font = {
+      size: parseFloat(style.fontSize),
+      weight: style.fontWeight,
+      style: slanted ? "italic" : "normal",
+      family: style.fontFamily,
+    };
     const turned = style.writingMode !== "horizontal-tb";
     // A token of a formula sits on its own baseline, and its box is only as tall as its ink.
-    const lines = element.closest("math") || turned || style.textOverflow === "ellipsis" ? [{ text: node.data, box }] : textLines(node);
+    const lines =
+      element.closest("math") || turned || style.textOverflow === "ellipsis"
+        ? [{ text: node.data, box }]
+        : textLines(node);
     for (const line of lines) {
-      if (line.box.bottom <= clip.bottom + 2 && line.box.top >= clip.top - 2) yield { kind: "text", ...line, fill, font, turned };
+      if (line.box.bottom <= clip.bottom + 2 && line.box.top >= clip.top - 2)
+        yield { kind: "text", ...line, fill, font, turned };
     }
   }
   return undefined;
@@ -68,10 +107,17 @@ export class Still {
    * @param {import("./stage.js").Stage[]} stages
    */
   constructor(element, stages) {
-    const panels = stages.flatMap((stage) => stage.panels.map(({ panel }) => panel)).filter((panel) => panel.picture);
+    const panels = stages
+      .flatMap((stage) => stage.panels.map(({ panel }) => panel))
+      .filter((panel) => panel.picture);
     const box = element.getBoundingClientRect();
     const margin = 12;
-    this.frame = new DOMRect(box.x - margin, box.y - margin, Math.ceil(box.width) + 2 * margin, Math.ceil(box.height) + 2 * margin);
+    this.frame = new DOMRect(
+      box.x - margin,
+      box.y - margin,
+      Math.ceil(box.width) + 2 * margin,
+      Math.ceil(box.height) + 2 * margin,
+    );
     const paper = { kind: "rect", box: this.frame, fill: stages[0].host.palette.paper, radius: 0 };
     this.shapes = [paper, ...shapesIn(element, box, new Map(panels.map((panel) => [panel.element, panel])))];
     this.ruler = new OffscreenCanvas(1, 1).getContext("2d");
@@ -86,7 +132,9 @@ export class Still {
     const size = this.ruler.measureText(text);
     const height = turned ? box.width : box.height;
     const tight = height < size.fontBoundingBoxAscent + size.fontBoundingBoxDescent - 4;
-    const [up, down] = tight ? [size.actualBoundingBoxAscent, size.actualBoundingBoxDescent] : [size.fontBoundingBoxAscent, size.fontBoundingBoxDescent];
+    const [up, down] = tight
+      ? [size.actualBoundingBoxAscent, size.actualBoundingBoxDescent]
+      : [size.fontBoundingBoxAscent, size.fontBoundingBoxDescent];
     const [x, y, drop] = [box.x + box.width / 2, box.y + box.height / 2, (up - down) / 2];
     const width = Math.min(size.width, turned ? box.height : box.width + 2);
     return { font: this.ruler.font, width, x: x + (turned ? drop : 0), y: y + (turned ? 0 : drop) };
@@ -98,12 +146,20 @@ export class Still {
    */
   async canvas(scale) {
     const { x, y, width, height } = this.frame;
-    const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: width * scale,
+      height: height * scale,
+    });
     const pen = canvas.getContext("2d");
     for (const shape of this.shapes) {
       const { kind, box } = shape;
       pen.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);
-      Object.assign(pen, { fillStyle: shape.fill, strokeStyle: shape.fill, globalAlpha: shape.opacity ?? 1, textAlign: "center" });
+      Object.assign(pen, {
+        fillStyle: shape.fill,
+        strokeStyle: shape.fill,
+        globalAlpha: shape.opacity ?? 1,
+        textAlign: "center",
+      });
       pen.beginPath();
       if (kind === "rect") pen.roundRect(box.x, box.y, box.width, box.height, shape.radius);
       if (kind === "rect") pen.fill();
@@ -131,7 +187,8 @@ export class Still {
   async svg() {
     const make = (tag, attributes, text = "") => {
       const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-      for (const [name, value] of Object.entries(attributes)) if (value !== undefined) element.setAttribute(name, value);
+      for (const [name, value] of Object.entries(attributes))
+        if (value !== undefined) element.setAttribute(name, value);
       element.textContent = text;
       return element;
     };
@@ -142,19 +199,41 @@ export class Still {
       const { kind, box, opacity, font } = shape;
       const fill = shape.fill && this.plainColour(shape.fill);
       if (kind === "rect") svg.append(make("rect", { ...at(box), rx: shape.radius, fill, opacity }));
-      if (kind === "stroke") svg.append(make("polyline", { points: shape.points.join(" "), stroke: fill, fill: "none" }));
-      if (kind === "glyph") svg.appendChild(make("svg", { ...at(box), viewBox: "-1.4 -1.4 2.8 2.8" })).append(make("path", { d: shape.path, fill, opacity }));
+      if (kind === "stroke")
+        svg.append(make("polyline", { points: shape.points.join(" "), stroke: fill, fill: "none" }));
+      if (kind === "glyph")
+        svg
+          .appendChild(make("svg", { ...at(box), viewBox: "-1.4 -1.4 2.8 2.8" }))
+          .append(make("path", { d: shape.path, fill, opacity }));
       if (kind === "text") {
         const placed = this.place(shape);
-        const position = { transform: `translate(${placed.x} ${placed.y}) rotate(${shape.turned ? -90 : 0})`, x: -placed.width / 2 };
-        const face = { "font-size": font.size, "font-weight": font.weight, "font-style": font.style, "font-family": font.family };
+        const position = {
+          transform: `translate(${placed.x} ${placed.y}) rotate(${shape.turned ? -90 : 0})`,
+          x: -placed.width / 2,
+        };
+        const face = {
+          "font-size": font.size,
+          "font-weight": font.weight,
+          "font-style": font.style,
+          "font-family": font.family,
+        };
         // The reader may lack these fonts, so each piece of text is held to its width.
-        svg.append(make("text", { ...position, ...face, fill, textLength: placed.width, lengthAdjust: "spacingAndGlyphs" }, shape.text));
+        svg.append(
+          make(
+            "text",
+            { ...position, ...face, fill, textLength: placed.width, lengthAdjust: "spacingAndGlyphs" },
+            shape.text,
+          ),
+        );
       }
       if (kind !== "plot") continue;
       for (const { image, box: where } of await shape.panel.picture("svg", 2)) {
-        const drawn = typeof image === "string" && new DOMParser().parseFromString(image, "image/svg+xml").documentElement;
-        const layer = svg.appendChild(drawn || make("image", { href: image.src ?? image.toDataURL(), preserveAspectRatio: "none" }));
+        const drawn =
+          typeof image === "string" &&
+          new DOMParser().parseFromString(image, "image/svg+xml").documentElement;
+        const layer = svg.appendChild(
+          drawn || make("image", { href: image.src ?? image.toDataURL(), preserveAspectRatio: "none" }),
+        );
         for (const [name, value] of Object.entries(at(where))) layer.setAttribute(name, value);
       }
     }

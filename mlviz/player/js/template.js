@@ -11,7 +11,8 @@ function templateNodes(template) {
     const inside = piece.slice(2, -2);
     if (piece[0] === "*") return el("strong", {}, ...templateNodes(inside));
     const [head, ...rest] = inside.split(piece[0] === "[" ? "|" : ":");
-    if (piece[0] === "[") return el("strong", { style: `color:var(--${head})` }, ...templateNodes(rest.join("|")));
+    if (piece[0] === "[")
+      return el("strong", { style: `color:var(--${head})` }, ...templateNodes(rest.join("|")));
     return el("span", { "data-slot": head, "data-style": rest[0] ?? "" });
   });
 }

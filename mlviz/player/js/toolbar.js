@@ -23,10 +23,24 @@ export class Toolbar {
       { id, popover: "" },
       ...item(this.askFirst, "Pose each step as a question before showing it (A)."),
       ...(player.host.send ? item(this.pin, "Keep it on screen, then change a setting to compare.") : []),
-      ...item(this.digits, "Numbers are computed in full and rounded to be shown; ≈ marks where the rounded terms give a different last digit."),
+      ...item(
+        this.digits,
+        "Numbers are computed in full and rounded to be shown; ≈ marks where the rounded terms give a different last digit.",
+      ),
     );
-    const more = el("button.chip", { popovertarget: id, "aria-label": "More tools", title: "Ask first, pin, decimals" }, "More");
-    this.element = el("div.toolbar", {}, this.present, button("Share", "Link, QR code and exports"), more, menu);
+    const more = el(
+      "button.chip",
+      { popovertarget: id, "aria-label": "More tools", title: "Ask first, pin, decimals" },
+      "More",
+    );
+    this.element = el(
+      "div.toolbar",
+      {},
+      this.present,
+      button("Share", "Link, QR code and exports"),
+      more,
+      menu,
+    );
   }
 
   draw() {

@@ -21,14 +21,20 @@ export class Transport {
   constructor(clock, actions, scrub) {
     this.clock = clock;
     const button = (name) =>
-      el("button.round", { "aria-label": name, title: name, onclick: actions[name] }, glyph(TRANSPORT_ICONS[name]));
+      el(
+        "button.round",
+        { "aria-label": name, title: name, onclick: actions[name] },
+        glyph(TRANSPORT_ICONS[name]),
+      );
     const buttons = ["First step", "Previous step", "Play", "Next step", "Last step"].map(button);
     this.play = buttons[2];
     this.play.classList.add("play");
     const oninput = () => scrub(this.scrubber.valueAsNumber);
     this.scrubber = el("input.scrubber", { type: "range", min: 0, "aria-label": "Step", oninput });
     this.counter = new Filled(el("span.counter"));
-    const speeds = SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 1 ? "" : null }, `${speed}×`));
+    const speeds = SPEEDS.map((speed) =>
+      el("option", { value: speed, selected: speed === 1 ? "" : null }, `${speed}×`),
+    );
     const onchange = ({ target }) => {
       clock.speed = Number(target.value);
       clock.due = performance.now();
@@ -58,11 +64,17 @@ export class Transport {
 export function actionOfKey(event) {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
-  if (target.closest?.("textarea, canvas, [role=dialog], dialog, [role=listbox], [aria-expanded=true][role=combobox]")) return undefined;
+  if (
+    target.closest?.(
+      "textarea, canvas, [role=dialog], dialog, [role=listbox], [aria-expanded=true][role=combobox]",
+    )
+  )
+    return undefined;
   // A clicker must work wherever the last click left the focus.
   const clicker = { PageDown: "Next step", PageUp: "Previous step" }[key];
   if (clicker) return clicker;
-  if (!target.matches?.(".scrubber") && target.closest?.("input, select, [role=slider], [role=radio]")) return undefined;
+  if (!target.matches?.(".scrubber") && target.closest?.("input, select, [role=slider], [role=radio]"))
+    return undefined;
   if (key === " " && target.closest?.("button, summary, a")) return undefined;
   return {
     " ": "Play",

@@ -39,7 +39,9 @@ export class ViewPanel {
     const { editable } = this.panel;
     const { tool } = this.stage.memory;
     if (!editable || !this.stage.host.send) return undefined;
-    const known = tool === null || (editable.classes.length ? editable.classes.some((key) => key.label === tool) : tool === "");
+    const known =
+      tool === null ||
+      (editable.classes.length ? editable.classes.some((key) => key.label === tool) : tool === "");
     return known ? tool : undefined;
   }
 
@@ -51,7 +53,9 @@ export class ViewPanel {
       };
       return el("button.chip", { "aria-label": label, title: label, onclick }, text);
     };
-    return this.panel.zoom ? [button("+", "Zoom in", 1.4), button("−", "Zoom out", 1 / 1.4), button("Fit", "Fit all", 0)] : [];
+    return this.panel.zoom
+      ? [button("+", "Zoom in", 1.4), button("−", "Zoom out", 1 / 1.4), button("Fit", "Fit all", 0)]
+      : [];
   }
 
   editTools() {
@@ -67,8 +71,11 @@ export class ViewPanel {
     };
     const show = () => {
       this.plot.classList.toggle("editing", this.tool !== undefined);
-      if (this.tool === undefined) return box.replaceChildren(chip("✎ Edit points", classes[0]?.label ?? "", "Edit points"));
-      const adders = classes.length ? classes.map((key) => chip(legendKey(key), key.label, `Add ${key.label}`)) : [chip("Add", "")];
+      if (this.tool === undefined)
+        return box.replaceChildren(chip("✎ Edit points", classes[0]?.label ?? "", "Edit points"));
+      const adders = classes.length
+        ? classes.map((key) => chip(legendKey(key), key.label, `Add ${key.label}`))
+        : [chip("Add", "")];
       return box.replaceChildren(...adders, chip("Remove", null), chip("Done", undefined));
     };
     show();
@@ -82,15 +89,26 @@ export class ViewPanel {
    */
   async picture(kind, scale) {
     const { view } = this.chart;
-    const field = this.field ? [{ image: this.field.canvas, box: this.field.canvas.getBoundingClientRect() }] : [];
-    return [...field, { image: await (kind === "svg" ? view.toSVG() : view.toCanvas(scale)), box: this.plot.getBoundingClientRect() }];
+    const field = this.field
+      ? [{ image: this.field.canvas, box: this.field.canvas.getBoundingClientRect() }]
+      : [];
+    return [
+      ...field,
+      {
+        image: await (kind === "svg" ? view.toSVG() : view.toCanvas(scale)),
+        box: this.plot.getBoundingClientRect(),
+      },
+    ];
   }
 
   /** @param {import("./moment.js").Moment} moment */
   async draw(moment) {
     const { panel, padding, stage } = this;
     if (!this.chart) {
-      this.chart = stage.charts.take(stage.host.renderer + chartKey(panel), () => new Chart(panel, stage.host.renderer));
+      this.chart = stage.charts.take(
+        stage.host.renderer + chartKey(panel),
+        () => new Chart(panel, stage.host.renderer),
+      );
       this.plot.append(this.chart.element);
       this.chart.signal("padding", padding);
       const frame = JSON.stringify([panel.x, panel.y]);
@@ -98,7 +116,9 @@ export class ViewPanel {
     }
     const { chart, dragged } = this;
     const [width, height] = stage.sizeOf(this.plot);
-    const size = [width - padding.left - padding.right, height - padding.top - padding.bottom].map((side) => Math.max(side, 20));
+    const size = [width - padding.left - padding.right, height - padding.top - padding.bottom].map((side) =>
+      Math.max(side, 20),
+    );
     this.moment = moment;
     chart.camera.aim(panel, moment, size);
     chart.signal("width", size[0]);
@@ -118,7 +138,9 @@ export class ViewPanel {
       const table = stage.scene.tables[index];
       const moved = dragged?.table === name ? dragged : null;
       chart.data(name, `${this.serial} ${table.version(moment)} ${moved?.x} ${moved?.y}`, () =>
-        table.rows(moment).map((row) => (moved && row.id === moved.id ? { ...row, x: moved.x, y: moved.y } : row)),
+        table
+          .rows(moment)
+          .map((row) => (moved && row.id === moved.id ? { ...row, x: moved.x, y: moved.y } : row)),
       );
     }
     this.field?.paint(moment, chart.camera);

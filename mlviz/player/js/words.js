@@ -50,7 +50,9 @@ export class WorkingPanel {
       if (line.sets) filled.element.classList.toggle("lit", moment.meets(line.sets));
       filled.element.classList.toggle("asked", Boolean(coming));
       if (!coming) continue;
-      const result = [...filled.element.querySelectorAll(".formula > span:has([data-slot]):not(.remark)")].at(-1);
+      const result = [...filled.element.querySelectorAll(".formula > span:has([data-slot]):not(.remark)")].at(
+        -1,
+      );
       result?.querySelectorAll("mn[data-slot]").forEach((slot) => setText(slot, "?"));
     }
   }
