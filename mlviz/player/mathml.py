@@ -1,6 +1,7 @@
 """LaTeX templates to MathML with empty slots, cut into pieces so that a long formula can wrap."""
 
 from functools import lru_cache
+from html import unescape
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -37,9 +38,8 @@ def mathml(latex: str) -> str:
 
 def _finish(element: Element, slots: list[tuple[str, str]]) -> None:
     text = element.text or ""
-    if text.startswith("&#x"):  # latex2mathml leaves character references as text
-        element.text = "".join(chr(int(code, 16)) for code in text.replace("&#x", "").split(";") if code)
-    elif text.startswith(_MARK):
+    element.text = unescape(text)  # latex2mathml leaves character references as text
+    if text.startswith(_MARK):
         name, style = slots[int(text.removeprefix(_MARK))]
         element.tag, element.text = "mo" if style == "eq" else "mn", ""
         element.attrib = {"data-slot": name, "data-style": style}

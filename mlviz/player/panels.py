@@ -144,7 +144,7 @@ class Matrix(Panel):
     columns: Sequence[str]
     row_title: str
     column_title: str
-    edits: str = ""  # lets counts be typed; the event of this name has the cell as id and the text as x
+    edits: str = ""  # lets counts be typed; the event of this name has the cell's index as id, the text as x
 
 
 @dataclass(frozen=True)

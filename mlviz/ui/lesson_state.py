@@ -66,8 +66,11 @@ class LessonState:
             self.complaint = f"{setting.label}: {error}"
 
     def turn_to_own_table(self) -> None:
+        suggested = self.lesson.own_table.get("mode", self.values.get("mode"))
+        if self.lesson.data(self.values) is None or suggested == self.values.get("mode"):
+            self.values = self.lesson.values(self.values | dict(self.lesson.own_table))
         # Through "no data", so that what described the previous table is dropped even if that was "own" too.
-        self.values = Values(self.lesson.values(self.values | dict(self.lesson.own_table)) | {"data": ""})
+        self.values = Values(self.values | {"data": ""})
         self.change({"data": OWN})
         self.seek = (token_hex(4), None)
 

@@ -43,6 +43,15 @@ function ask(mount, request) {
   });
 }
 
+/** The player needs no server, so Streamlit's notice must not cover it. page.css says it more quietly. */
+function dismissConnectionNotice() {
+  if (document.querySelector('.stApp[data-test-connection-state="CONNECTED"]')) return;
+  const notice = [...document.querySelectorAll("[role=dialog]")].find((dialog) =>
+    /Connection error/.test(dialog.textContent),
+  );
+  notice?.querySelector('button[aria-label="Close"]')?.click();
+}
+
 /** @param {{parentElement: HTMLElement, data: Record<string, any>, setTriggerValue: Function}} component */
 export default function ({ parentElement, data, setTriggerValue }) {
   if (!mounted.has(parentElement))
@@ -52,6 +61,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     if (data.reply.error) mount.asked.reject(new Error(data.reply.error));
     else mount.asked.resolve(data.reply);
   }
+  mount.watch ??= setInterval(dismissConnectionNotice, 200);
   // The player's place is held before its scripts arrive, so that the page does not jump.
   parentElement.style.minHeight = "var(--mlviz-height)";
   Promise.all([
@@ -79,6 +89,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     writeAddress(mount, player.clock.step);
   });
   return () => {
+    clearInterval(mount.watch);
     mount.player?.dispose();
     mounted.delete(parentElement);
   };

@@ -1,5 +1,6 @@
 """What the server does besides pages: it serves the scripts, and warms up."""
 
+import asyncio
 import gc
 import gzip
 import hashlib
@@ -13,7 +14,7 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit import net_util
+from streamlit import net_util, runtime
 
 from mlviz.lessons.catalog import lessons
 from mlviz.player import assets
@@ -63,6 +64,14 @@ def _welcome() -> None:
         print(f"Anyone on your network can join at http://{host}{place}", flush=True)
 
 
+async def _forget_those_who_left() -> None:
+    """Streamlit drops an expired visit, and its table, only when something next looks at the list of visits."""
+    while True:
+        await asyncio.sleep(min(20, st.get_option("server.disconnectedSessionTTL")) or 1)
+        runtime.get_instance()._session_mgr.list_sessions()
+        gc.collect()
+
+
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     # To judge a connection from another site, Streamlit would ask outside hosts for this machine's address.
@@ -70,8 +79,10 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     _compressed("vega")
     for lesson in lessons().values():  # so that no visitor waits for a lesson's specs and formulas
         build(lesson.recipe(lesson.examples[0].values))
-    # Streamlit collects garbage after each rerun; frozen, the imports no longer cost 70 ms each time.
+    # Frozen, the imports no longer add 70 ms to each garbage collection.
     gc.collect()
     gc.freeze()
     _welcome()
+    sweeper = asyncio.create_task(_forget_those_who_left())
     yield
+    sweeper.cancel()

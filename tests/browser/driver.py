@@ -26,16 +26,22 @@ def free_port():
 
 
 @contextmanager
-def serving(command=MLVIZ, *, port=None, port_flag="--port", cwd=ROOT, env=None, prefix=""):
+def serving(
+    command=MLVIZ, *, port=None, port_flag="--port", cwd=ROOT, env=None, prefix="", health="/_stcore/health"
+):
     """Yields the address of a server on loopback. A traceback in its log fails the caller."""
     port = port or free_port()
     address = f"http://127.0.0.1:{port}{prefix}"
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
-            [*command, port_flag, str(port)], cwd=cwd, env=os.environ | (env or {}), stdout=log, stderr=log
+            [*command, port_flag, str(port)],
+            cwd=cwd,
+            env=os.environ | {"STREAMLIT_LOGGER_ENABLE_RICH": "false"} | (env or {}),
+            stdout=log,
+            stderr=log,
         )
         try:
-            _wait_until_up(address, process, log)
+            _wait_until_up(address + health, process, log)
             yield Server(address, process)
         finally:
             process.kill()
@@ -59,7 +65,7 @@ def _wait_until_up(address, process, log):
     deadline = time.monotonic() + 180
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            return direct.open(f"{address}/_stcore/health", timeout=5).close()
+            return direct.open(address, timeout=5).close()
         except OSError:
             time.sleep(0.2)
     log.seek(0)

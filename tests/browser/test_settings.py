@@ -14,7 +14,8 @@ def test_a_changed_setting_keeps_the_step_and_the_chart(screen):
     screen.root.locator(".chart canvas").first.evaluate("canvas => { window.kept = canvas; }")
     entries = screen.page.evaluate("history.length")
     screen.type_in(RATE, "0,5")
-    assert (screen.step, screen.slot("rate")) == (9, "0.5")
+    run = mlviz.perceptron(mlviz.load("and_gate"), rate=0.5)
+    assert (screen.step, float(screen.slot("score").replace("−", "-"))) == (9, run.to_frame().score[8])
     assert screen.page.evaluate("kept.isConnected")
     assert "&rate=0.5&" in screen.page.url
     assert screen.page.evaluate("history.length") == entries

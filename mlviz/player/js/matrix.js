@@ -12,7 +12,7 @@ export class MatrixPanel {
       const send = ({ target }) => {
         if (!target.isConnected || target.value === target.defaultValue) return;
         target.defaultValue = target.value;
-        stage.host.send({ name: edits, id: this.rows[index].cell, x: target.value });
+        stage.host.send({ name: edits, id: index, x: target.value });
       };
       const name = `${row_title} ${rows[Math.floor(index / columns.length)]}, ${column_title} ${columns[index % columns.length]}`;
       const typed =
