@@ -28,6 +28,12 @@ def _in(*modes: str) -> Callable[[Values], bool]:
     return lambda values: values.mode in modes
 
 
+def _has_powers(values: Values) -> bool:
+    if values.mode in ("penalty", "stopping"):
+        return values.data in ("curve", "line") or len(values.features or ()) == 1
+    return values.mode == "degree"
+
+
 _SETTINGS = (
     Choice(
         "mode",
@@ -68,7 +74,7 @@ _SETTINGS = (
         1,
         MOST_DEGREE,
         1,
-        when=_in("degree", "penalty", "stopping"),
+        when=_has_powers,
     ),
     Number(
         "at",
@@ -114,7 +120,7 @@ _SETTINGS = (
         "most_epochs",
         "Most epochs",
         "The cap on passes over the rows.",
-        5000,
+        10_000,
         1,
         MOST_EPOCHS,
         when=_in("stopping"),
@@ -156,9 +162,12 @@ def _plan(values: Values, data: Recipe) -> Recipe:
         return shown(
             Recipe("fits", mlviz.polynomial_fits, data, degree=values.degree, validation=values.validation)
         )
-    table = data.value
-    one_number = len(table.features) == 1 and table.is_numeric(table.features[0])
-    shared = {"degree": values.degree if one_number else 1, "validation": values.validation, **scaling}
+
+    shared = {
+        "degree": values.degree if _has_powers(values) else 1,
+        "validation": values.validation,
+        **scaling,
+    }
     if values.mode == "penalty":
         return shown(Recipe("path", mlviz.penalty_path, data, values.penalty, at=values.at or None, **shared))
     limits = {"rate": rate, "epochs": values.most_epochs, "patience": values.patience or None}
@@ -187,15 +196,17 @@ LESSON = Lesson(
             prompt="Raise the degree. The training error never rises: where does the validation error turn?",
         ),
         Example("by-hand", "The closed form by hand", {"data": "study_hours"}),
-        Example("sgd", "SGD finds the same line", {"mode": "sgd", "data": "line"}),
+        Example(
+            "sgd", "SGD finds the same line", {"mode": "sgd", "data": "line", "rate": 0.003, "epochs": 60}
+        ),
         Example("cost", "Closed form or SGD: the cost", {"mode": "cost"}),
         Example("ridge-by-hand", "Ridge by hand: slope 0.8", {"data": "ridge_three", "ridge": 1.0}),
         Example("ridge", "Ridge calms a wild curve", {"mode": "penalty", **_CURVE}),
         Example(
             "diamond",
             "The disc and the diamond",
-            _CARS | {"features": ("weight (lb)", "acceleration")},
-            step=18,
+            _CARS | {"features": ("horsepower", "year")},
+            step=14,
             prompt="Raise λ until lasso's diamond touches the ellipse with a corner. Why does ridge's disc never do so?",
         ),
         Example("lasso", "Lasso drops features", _CARS),

@@ -33,6 +33,8 @@ class Pass:
     sums: list[np.ndarray]
     outputs: list[np.ndarray]  # the last layer's are probabilities
     deltas: list[np.ndarray]
+    target: np.ndarray  # what the outputs should be
+    chance: float  # given to the true class
     loss: float
 
 
@@ -68,15 +70,22 @@ class NetworkRun:
     def layers(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return self.network.layers(self.training.theta(self.epoch))
 
-    def confusions(self, rows: np.ndarray) -> np.ndarray:
-        """The matrix on these rows at each recorded epoch."""
+    def confusions(self, thetas: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The matrix on these rows for each θ."""
         X, codes, size = self.inputs.X[rows], self.codes[rows], len(self.classes.names)
         return np.array(
-            [
-                confusion(codes, self.network.probabilities(theta, X).argmax(1), size)
-                for theta in self.training.thetas
-            ]
+            [confusion(codes, self.network.probabilities(theta, X).argmax(1), size) for theta in thetas]
         )
+
+    def responses(self, theta: np.ndarray, X: np.ndarray) -> list[np.ndarray]:
+        """Each layer's outputs from −1 to 1, for drawing: a column for each unit, the inputs' included."""
+        inputs, *hidden, _ = self.network.forward(theta, X)
+        if self.activation == "sigmoid":
+            hidden = [2 * a - 1 for a in hidden]
+        scaled = [a / np.maximum(np.abs(a).max(0), 1) for a in hidden]
+        middle = inputs - inputs.mean(0)
+        spread = np.abs(middle).max(0)
+        return [middle / np.where(spread, spread, 1), *scaled, 2 * self.network.probabilities(theta, X) - 1]
 
     def first_pass(self) -> Pass:
         network, theta = self.network, self.training.first.before
@@ -84,13 +93,16 @@ class NetworkRun:
         x, y = self.inputs.X[batch[:1]], _targets(self.codes[batch[:1]], network)
         outputs = network.forward(theta, x)
         inputs = [a[0] for a in outputs[:-1]]
+        shares, code = network.probabilities(theta, x)[0], self.codes[batch[0]]
         return Pass(
             int(batch[0]),
             len(batch),
             inputs,
             [a @ W + b for a, (W, b) in zip(inputs, network.layers(theta), strict=True)],
-            [*inputs[1:], network.probabilities(theta, x)[0, : network.sizes[-1]]],
+            [*inputs[1:], shares[: network.sizes[-1]]],
             [delta[0] for delta in network.backward(theta, outputs, y)],
+            (np.arange(network.sizes[-1]) == code) * 1.0,
+            float(shares[code]),
             network.mean_loss(theta, x, y),
         )
 

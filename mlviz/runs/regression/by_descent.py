@@ -14,8 +14,6 @@ from mlviz.runs.regression.fit import solved
 from mlviz.runs.regression.problem import Model, Problem, problem_of
 from mlviz.runs.training import Training, check_effort, train
 
-STOPPING_MOMENTUM = 0.9
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Descended(Model):
@@ -90,7 +88,7 @@ def early_stopping(
     seed: int = 0,
     standardise: bool = False,
 ) -> EarlyStopping:
-    """Batch descent with momentum from zero, keeping the epoch with the least error on the validation rows.
+    """Batch descent from zero, keeping the epoch with the least error on the validation rows.
 
     It stops after `patience` epochs with no new best. No `rate` means a safe one.
     """
@@ -100,13 +98,12 @@ def early_stopping(
     tables = [_with_ones(problem, part) for part in (0, 1)]
     X, y = tables[0]
     check_effort(len(X), X.shape[1], None, epochs, patience)
-    rate = _rate(rate, safe=0.2 / _curvatures(X)[-1])
+    rate = _rate(rate, safe=1 / _curvatures(X)[-1])
     steps = descend(
         linear_gradient(X, y, mse),
         np.zeros(X.shape[1]),
         rate,
         batches(len(X), None, epochs),
-        momentum=STOPPING_MOMENTUM,
     )
     training = train(
         steps, lambda theta: [float(mse.value(X @ theta, y)) for X, y in tables], epochs, patience

@@ -146,7 +146,7 @@ def _reach(problem: Problem, penalty: Penalty) -> tuple[float, float]:
     curvatures = np.linalg.eigvalsh(X.T @ X / len(X) if len(X) >= X.shape[1] else X @ X.T / len(X))
     steepest = max(curvatures[-1], 1e-250) if curvatures[-1] > 0 else 1.0
     flattest = curvatures[curvatures > 1e-12 * steepest].min(initial=steepest)
-    ratio = max(flattest / steepest, 1e-8)
+    ratio = max(flattest / steepest, 1e-8 if problem.degree == 1 else 1e-5)
     if penalty == "ridge":
         return steepest * ratio / 100, steepest * 100
     strongest_pull = max(2 * np.abs(y @ X).max() / len(X), 1e-250) if (y @ X).any() else 1.0

@@ -7,7 +7,7 @@ import numpy as np
 from mlviz.datasets.dataset import counted
 from mlviz.player import Axis, Column, Key, Line, Row, Scene, Table, Tabs, Timeline, View, Working
 from mlviz.player.notation import relation
-from mlviz.runs.regression.by_descent import STOPPING_MOMENTUM, EarlyStopping, SgdFit
+from mlviz.runs.regression.by_descent import EarlyStopping, SgdFit
 from mlviz.scenes import charts, draw
 from mlviz.scenes.charts import source
 from mlviz.scenes.learning_curves import curves_view
@@ -104,7 +104,7 @@ def sgd_scene(run: SgdFit) -> Scene:
         Row(
             [
                 fit_view(problem, thetas, ("closed form", run.exact)),
-                Column([working, Tabs({**below, "Weights": weights})], ("10.5em", 1)),
+                Column([working, Tabs({**below, "Weights": weights})], ("9em", 1)),
             ],
             (1.1, 1),
         ),
@@ -163,8 +163,7 @@ def stopping_scene(run: EarlyStopping) -> Scene:
     }
     rule = Line(
         "Each epoch",
-        rf"v \leftarrow {STOPPING_MOMENTUM} v + \nabla \text{{MSE}} \qquad "
-        r"\textcolor{model}{\theta} \leftarrow \textcolor{model}{\theta} - <<rate>> \, v",
+        r"\textcolor{model}{\theta} \leftarrow \textcolor{model}{\theta} - <<rate>> \times \nabla \textcolor{class0}{\text{MSE}}",
     )
     curves = curves_view(
         places, training.losses, Axis(0.7, max(training.last, 2), "epoch", log=True), "MSE", places[best]
@@ -178,7 +177,7 @@ def stopping_scene(run: EarlyStopping) -> Scene:
         Row(
             [
                 fit_view(problem, training.thetas, (f"epoch {best:,}", run.theta)),
-                Column([Working([*lines, rule], inline=True), below], ("12em", 1)),
+                Column([Working([*lines, rule], inline=True), below], ("11.5em", 1)),
             ],
             (1.2, 1),
         ),

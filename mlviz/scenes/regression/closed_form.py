@@ -1,7 +1,5 @@
 """The closed form, written out: XᵀX and Xᵀy summed row by row, lifted by nλ, and solved."""
 
-from typing import Any
-
 import numpy as np
 
 from mlviz.datasets.dataset import counted
@@ -12,6 +10,7 @@ from mlviz.runs.regression.paths import path_of
 from mlviz.scenes import draw
 from mlviz.scenes.regression.paths import penalty_scene
 from mlviz.scenes.regression.pictures import drawn_rows, fit_view, has_curve, weights_grid
+from mlviz.scenes.slots import Slots, Worked, by_step
 
 ROW_BY_ROW = 8  # rows that are added one at a time
 _TALLEST = 5
@@ -32,23 +31,15 @@ _SENTENCES = {
     "rescue": "XᵀX is singular, but ridge adds [[change|nλ = <<lift>>]] to each weight's place on the diagonal. "
     "That lifts every eigenvalue above 0, so [[good|there is exactly one solution]].",
     "solve": "Solving the <<size>> equations gives [[model|θ]] at once: no learning rate and no epochs.",
+    "delicate": "XᵀX is [[warn|nearly singular]]: its eigenvalues run from <<least>> to <<most>>. Inverting it as it "
+    "stands would lose most of the digits, so the columns are centred and scaled before [[model|θ]] is solved for.",
     "singular": "[[warn|XᵀX is singular]]: <<reason>>, so many θ fit equally well. "
     "This is the minimum-norm answer, the one with the shortest w. Any λ > 0 would single one out.",
     "done": "[[good|Done.]] No other [[model|w]] and [[model|b]] give a <<aim>> below <<cost>>.<<proviso>>",
 }
 
 
-class _Formula:
-    """Builds a line's LaTeX while it collects the numbers for its slots."""
-
-    def __init__(self) -> None:
-        self.slots: dict[str, Any] = {}
-
-    def __call__(self, value: Any, style: str = "") -> str:
-        name = f"s{len(self.slots)}"
-        self.slots[name] = value
-        return f"<<{name}{':' * bool(style)}{style}>>"
-
+class _Formula(Slots):
     def matrix(self, values: np.ndarray, tone: str = "", lit: int = 0) -> str:
         """In full if it fits, or else its corners. The first `lit` places of the diagonal are coloured."""
         values = values.reshape(len(values), -1)
@@ -90,17 +81,19 @@ def closed_form_scene(fit: LeastSquaresFit) -> Scene:
     if fit.ridge:
         case = "rescue" if fit.unpenalised.singular and not fit.singular else "lift"
         steps.append((case, summed, _lift(fit, lifted, slot)))
-    steps.append(("singular" if fit.singular else "solve", fit.theta, _solve(fit, lifted, moment, slot)))
+    least, *_, most = np.tile(fit.eigenvalues() + n * fit.ridge, 2)
+    case = "singular" if fit.singular else "delicate" if least < 1e-9 * most else "solve"
+    steps.append((case, fit.theta, _solve(fit, lifted, moment, slot)))
     squares = float((fit.fitted()[1] ** 2).sum())
     cost = squares / n + fit.ridge * fit.w @ fit.w
     steps.append(("done", fit.theta, [*_answer(fit, slot), *_cost(fit, squares, cost, slot)]))
     cases, models, worked = zip(*steps, strict=True)
-    thetas, lines = np.array(models), []
-    for step, its_lines in enumerate(worked):
-        lines += [Line(label, latex, when={"step": step}) for label, latex in its_lines]
+    thetas = np.array(models)
+    aim = Line("The equation to solve", _equation(fit), when={"case": ["row", "sums", "lift", "rescue"]})
+    working = Working([*by_step(worked), aim])
     added = np.full(len(cases), -1)
     added[1 : 1 + n * small] = problem.features.rows[: n * small]
-    values = slot.slots | {
+    values = slot.values | {
         "case": cases,
         "row": added,
         "number": added + 1,
@@ -108,6 +101,8 @@ def closed_form_scene(fit: LeastSquaresFit) -> Scene:
         "size": size,
         "lift": n * fit.ridge,
         "cost": cost,
+        "least": least,
+        "most": most,
         "aim": "cost" if fit.ridge else "mean squared error",
         "reason": "there are more weights to find than rows"
         if size > n
@@ -126,24 +121,33 @@ def closed_form_scene(fit: LeastSquaresFit) -> Scene:
         Timeline(len(cases), "closed form", pace=0.6),
         _SENTENCES,
         values,
-        Row([picture, Column([Working(lines), Tabs({first: tables[first]} | tables)], (1.75, 1))], (1, 1.08)),
+        Row(
+            [
+                picture,
+                Column(
+                    [working, Tabs({first: tables[first]} | tables)], ("18.5em" if size == 2 else "23em", 1)
+                ),
+            ],
+            (1, 1.08),
+        ),
         notes=list(dict.fromkeys([*fit.notes, *drawn_rows(problem)[1]])),
         question="What comes next on the way to θ?",
         given=("row",),
     )
 
 
-Worked = list[tuple[str, str]]  # labels and formulas
+def _equation(fit: LeastSquaresFit) -> str:
+    matrix = rf"({_XTX} + {_LIFT})" if fit.ridge else rf"{_XTX} \,"
+    return f"{matrix} {_THETA} = {_XTY}"
 
 
 def _start(fit: LeastSquaresFit, slot: _Formula) -> Worked:
     X, y = fit.problem.part()
-    matrix = rf"({_XTX} + {_LIFT})" if fit.ridge else rf"{_XTX} \,"
     penalty = rf" + \lambda \| {_W} \|^2" if fit.ridge else ""
     return [
         ("", rf"X = {slot.matrix(np.column_stack([X, np.ones(len(X))]))} \qquad y = {slot.matrix(y)}"),
         ("Minimise", rf"\frac{{1}}{{n}} \| y - X {_THETA} \|^2{penalty}"),
-        ("Its gradient is 0 where", f"{matrix} {_THETA} = {_XTY}"),
+        ("Its gradient is 0 where", _equation(fit)),
     ]
 
 
@@ -205,9 +209,29 @@ def _solve(fit: LeastSquaresFit, lifted: np.ndarray, moment: np.ndarray, slot: _
             ),
         ]
     inverse = rf"({_XTX} + {_LIFT})" if fit.ridge else f"({_XTX})"
+    inverted, determinant = _inverse(fit, lifted, moment, slot)
     return [
-        ("", rf"{_THETA} = {inverse}^{{-1}} {_XTY} {holds} {theta}"),
+        ("", rf"{_THETA} = {inverse}^{{-1}} {_XTY} {inverted} {holds} {theta}"),
+        *determinant,
         ("Check", f"{matrix} {theta} {holds} {slot.matrix(moment)}"),
+    ]
+
+
+def _inverse(
+    fit: LeastSquaresFit, lifted: np.ndarray, moment: np.ndarray, slot: _Formula
+) -> tuple[str, Worked]:
+    """A 2 × 2 matrix of short numbers is inverted as by hand: swap, change signs, divide by the determinant."""
+    if len(lifted) > 2 or _characters(lifted) > 12:
+        return "", []
+    (a, b), (_, d) = lifted
+    determinant = d * (
+        fit.centred_sums()[0].item() + d * fit.ridge
+    )  # ad − b², with nothing lost in subtracting
+    holds = relation(lambda a, b, d: a * d - b * b, a, b, d, result=determinant)
+    worked = rf"{slot(a)} \times {slot(d)} - {{{slot(b, 'p')}}}^2 {slot(holds, 'eq')} {slot(determinant)}"
+    swapped = slot.matrix(np.array([[d, -b], [-b, a]]))
+    return rf"= \frac{{1}}{{{slot(determinant)}}} {swapped} {slot.matrix(moment)}", [
+        ("The determinant", worked)
     ]
 
 
@@ -240,12 +264,12 @@ def _answer(fit: LeastSquaresFit, slot: _Formula) -> Worked:
     return [
         (
             "With one feature, the same answer from the means",
-            rf"{_W} = \frac{{\sum (x - \bar{{x}})(y - \bar{{y}})}}{{\sum (x - \bar{{x}})^2{symbol}}} = "
+            rf"{_W} = \frac{{\sum (x - \overline{{x}})(y - \overline{{y}})}}{{\sum (x - \overline{{x}})^2{symbol}}} = "
             rf"\frac{{{slot(together)}}}{{{slot(spread)}{amount}}} {slot(slope_is, 'eq')} {w}",
         ),
         (
             "",
-            rf"{_B} = \bar{{y}} - {_W} \bar{{x}} = {slot(y_mean)} - {slot(fit.w[0], 'p')} \times "
+            rf"{_B} = \overline{{y}} - {_W} \overline{{x}} = {slot(y_mean)} - {slot(fit.w[0], 'p')} \times "
             rf"{slot(x_mean, 'p')} {slot(bias_is, 'eq')} {b}",
         ),
     ]

@@ -60,7 +60,7 @@ def cost_scene(run: LeastSquaresCost) -> Scene:
     picture = View(
         _cost_spec(),
         {"counts": counts},
-        Axis(0.8, run.features[-1] * 1.25, "features d", log=True),
+        Axis(0.8, run.features[-1] * 2, "features d", log=True),
         Axis(
             min(closed.min(), sgd.min()),
             max(closed.max(), sgd.max()) * 2,
@@ -99,7 +99,7 @@ def cost_scene(run: LeastSquaresCost) -> Scene:
         _SENTENCES,
         {name: ByKnob(value) for name, value in by_rows.items()}
         | {"place": run.features, "epochs": run.epochs},
-        Row([picture, Column([working, remarks], (2.6, 1))], (1.2, 1)),
+        Row([picture, Column([working, remarks], (2, 1))], (1.2, 1)),
         knob=Knob("rows", "Rows n", run.rows.tolist(), run.place),
         question="With d = <<place:n>>, which takes fewer multiplications?",
     )

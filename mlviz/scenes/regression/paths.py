@@ -42,10 +42,10 @@ _DEGREE_SENTENCES = {
     "so hold rows out to see overfitting.",
 }
 _PENALTY_SENTENCES = {
-    "free": "With λ = <<place>> the penalty hardly counts, and the weights are nearly those of plain least squares. "
+    "free": "With λ = <<place>> the [[change|penalty]] hardly counts, and the weights are free to follow the rows. "
     "Raising λ trades training error for smaller weights.",
-    "shrinking": "At λ = <<place>> the [[change|penalty]] has shrunk [[model|<<measure>>]] to <<kept:%>> of where it began, "
-    "at the price of a <<judged>> error of <<error>>. <<zeros>>",
+    "shrinking": "At λ = <<place>> the [[change|penalty]] has shrunk [[model|<<measure>>]] from <<first_norm>> to <<norm>>, "
+    "and the <<judged>> error is <<error>>. <<zeros>>",
     "dropped": "At λ = <<place>> the weight of **<<lost>>** is [[change|exactly 0]]: the error pulls on it by less "
     "than λ, so lasso leaves it out. <<zeros>>",
     "best": f"[[good|λ = <<place>> predicts unseen rows best]], with a {_VALIDATION} of <<error>>. "
@@ -84,7 +84,7 @@ def degree_scene(run: PolynomialFits) -> Scene:
             Working([*lines, *model], inline=True),
             Tabs({"Error": curves, "Weights": weights_grid(problem, run.thetas)}),
         ],
-        ("13em", 1),
+        ("11.5em", 1),
     )
     return Scene(
         "Polynomial degree",
@@ -99,9 +99,9 @@ def degree_scene(run: PolynomialFits) -> Scene:
 
 
 def _polynomial(theta: np.ndarray, degree: int) -> Line:
-    powers = list(range(1, degree + 1)) if degree <= 3 else [1, 2, degree]
+    powers = list(range(1, degree + 1)) if degree <= 2 else [1, degree]
     terms = [rf"<<w{place}:s>> \, u" + f"^{{{power}}}" * (power > 1) for place, power in enumerate(powers)]
-    terms[2:2] = [r"+ \cdots"] * (degree > 3)
+    terms[1:1] = [r"+ \cdots"] * (degree > 2)
     slots = {f"w{place}": theta[power - 1] for place, power in enumerate(powers)} | {"b": theta[-1]}
     return Line("[[model|Fit]]", rf"\hat{{y}} = <<b>> {' '.join(terms)}", slots=slots, when={"step": degree})
 
@@ -150,7 +150,16 @@ def penalty_scene(run: PenaltyPath) -> Scene:
         ),
         _PENALTY_SENTENCES,
         values | terms,
-        Row([main, Column([working, *below], ("8.2em", 1, 1.15) if len(below) == 2 else (1, 1))], (1.05, 1)),
+        Row(
+            [
+                main,
+                Column(
+                    [working, *below],
+                    ("8.2em", 1, 1.15) if len(below) == 2 else (f"{7.5 + 4 * len(lines)}em", 1),
+                ),
+            ],
+            (1.05, 1),
+        ),
         smooth=("place", "w0", "w1", "rival0", "rival1"),
         notes=drawn_rows(problem)[1],
         question="λ rises to <<place>>. What happens to the weights, and to the training error?",
@@ -175,7 +184,7 @@ def _penalty_words(run: PenaltyPath) -> dict[str, Any]:
     ]
     return {
         "case": case,
-        "kept": kept,
+        "first_norm": run.norms[0],
         "zeros": zeros,
         "lost": np.array(run.problem.columns.names)[dropped.argmax(1)],
         "measure": "‖w‖²" if run.penalty == "ridge" else "‖w‖₁",
@@ -187,7 +196,7 @@ def _penalty_words(run: PenaltyPath) -> dict[str, Any]:
 def _norm(run: PenaltyPath) -> tuple[Line, dict[str, Any]]:
     w, ridge = run.thetas[:, :-1], run.penalty == "ridge"
     written = range(w.shape[1])[:2]
-    terms = [f"{{<<w{j}:p>>}}^2" if ridge else f"|<<w{j}>>|" for j in written] + [r"\cdots"] * (
+    terms = [f"{{<<w{j}:p>>}}^2" if ridge else rf"\lvert <<w{j}>> \rvert" for j in written] + [r"\cdots"] * (
         w.shape[1] > 2
     )
     norm = r"\| w \|^2" if ridge else r"\| w \|_1"
@@ -277,7 +286,7 @@ def _plane(run: PenaltyPath) -> tuple[View, dict[str, Any]]:
     other = "lasso" if run.penalty == "ridge" else "ridge"
     reach = np.hypot(*free) or 1.0
     across, up = (
-        charts.axis_over([middle - 1.05 * reach, middle + 1.05 * reach], f"weight of {name}", margin=0)
+        charts.axis_over([middle - 1.05 * reach, middle + 1.05 * reach], f"w for {name}", margin=0)
         for middle, name in zip(free * 0.4, run.problem.columns.names, strict=True)
     )
     tables = {

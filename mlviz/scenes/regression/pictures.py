@@ -1,6 +1,7 @@
 """What the regression scenes share: the fit among the rows, the error curves and the MSE's contours."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def fit_view(
         "size": min(charts.point_size(len(rows)), 130),
     }
     keys = [Key(name, tone) for name, tone in zip(PARTS, PART_TONES, strict=True)][: 2 * held.any()]
-    up = charts.axis_over(y, target, margin=0.2)
+    up = charts.axis_over(y, target, margin=0.2, room=62 if np.abs(y).max() < 5000 else 84)
     stuck = ~held & (len(rows) <= MOST_RESIDUALS)
     residual = [Key("residual", "bad", "line")] * bool(stuck.any())
     if not has_curve(problem):
@@ -71,7 +72,13 @@ def fit_view(
             "curve": Table({"x": [], "y": []}),
         }
         legend = [*keys, Key("a perfect prediction", "muted", "dashed"), *residual]
-        return View(_fit_spec(), tables, up, Axis(up.low, up.high, f"predicted {target}"), legend=legend)
+        return View(
+            _fit_spec(),
+            tables,
+            replace(up, room=None),
+            replace(up, title=f"predicted {target}"),
+            legend=legend,
+        )
     across = charts.axis_over(X, problem.features.names[0])
     along = np.linspace(float(across.low), float(across.high), CURVE_POINTS if problem.degree > 1 else 2)
     fitted = compact(problem.predict(thetas, X[stuck]), up)
