@@ -203,7 +203,7 @@ def _bag_working(run: Bag, names: list[str], tones: list[str]) -> Working:
 
 @charts.spec
 def _sack_spec() -> list[Any]:
-    buttons = source("buttons", "$live !== false")
+    buttons = source("buttons", "$live")
     look = {"fill": tone("panel"), "size": 700, "shape": "circle"}
     return [
         sacks.sack_layer(),
@@ -213,7 +213,7 @@ def _sack_spec() -> list[Any]:
         ),
         charts.labels(buttons, "datum.sign", "datum.tone", fontSize=22, fontWeight=700, cursor="pointer"),
         charts.labels(
-            source("tallies", "datum.count || $live !== false"),
+            source("tallies", "datum.count || $live"),
             "datum.count",
             "datum.tone",
             fontSize=18,

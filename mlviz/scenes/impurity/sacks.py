@@ -14,7 +14,8 @@ from mlviz.scenes.charts import expr, source, tone
 MOST_BALLS = 200
 MOST_KEYS = 6
 # The right half of a sack, from the middle of its floor to the middle of its frill, in a box 1 wide and 1 high.
-_HALF = [(0.2, 0), (0.46, 0), (0.51, 0.12), (0.51, 0.5), (0.48, 0.78), (0.2, 0.85), (0.05, 0.87), (0.27, 1.03), (0.08, 0.97)]  # fmt: skip
+_BODY = [(0.2, 0), (0.46, 0), (0.51, 0.12), (0.51, 0.5), (0.48, 0.78), (0.2, 0.85)]
+_HALF = [*_BODY, (0.05, 0.87), (0.27, 1.03), (0.08, 0.97)]
 _OUTLINE = np.array([*_HALF, (0, 1.02), *((-x, y) for x, y in reversed(_HALF))])
 _FLOOR, _ROOM = 0.05, (0.84, 0.68)  # where the balls go, as shares of the box
 
