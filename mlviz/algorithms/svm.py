@@ -27,7 +27,7 @@ def distances(score: np.ndarray, y: np.ndarray, length: np.ndarray | float) -> n
 def best_bias(score: np.ndarray, y: np.ndarray) -> float:
     """The b that adds least slack to the scores w·x; the middle one, where a range of them ties."""
     kinks, positives = np.sort(y - score), int((y > 0).sum())
-    return float(kinks[positives - 1 : positives + 1].mean())
+    return float(kinks[max(positives - 1, 0) : positives + 1].mean())
 
 
 def solve(X: np.ndarray, y: np.ndarray, C: float) -> Solution:

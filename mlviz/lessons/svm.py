@@ -150,7 +150,7 @@ LESSON = Lesson(
         Example(
             "islands",
             "Too large a γ",
-            {"mode": "kernel", "data": "moons", "noise": 0.5, "gamma": 8.0, "C": 10.0},
+            {"mode": "kernel", "data": "moons", "n": 60, "noise": 0.7, "gamma": 5.0, "C": 10.0},
             prompt="Hardly a training row is wrong. Would you trust these islands on new rows? Try γ = 0.5.",
         ),
         Example(

@@ -70,7 +70,7 @@ def lift_scene(run: LiftRun) -> Scene:
     scores = run.decide(cloud.grid.reshape(-1, 2)).reshape(GRID, GRID)
     curve = cloud.contour(scores)
     matrix = confusion_panel(counts, run.sides.names, at="model", title="Wrong: <<wrong:n>> of <<n:n>>")
-    side = Column([_working(run), Row([_from_above(cloud, curve), matrix], (1.2, 1))], (1, 1))
+    side = Column([_working(run), Row([_from_above(cloud, curve), matrix], (1.45, 1))], (0.7, 1))
     return Scene(
         "The kernel trick",
         Timeline(len(case), "lift", pace=0.4),
@@ -246,7 +246,7 @@ def _space(
         }
         for name, title, start, end in zip("xyz", titles, low.tolist(), high.tolist(), strict=True)
     }
-    camera = {"eye": {"x": 1.15, "y": -1.5, "z": 0.55}, "center": {"x": 0, "y": 0, "z": -0.14}}
+    camera = {"eye": {"x": 1.3, "y": -1.8, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.1}}
     return Plotly(
         {
             "data": [trace | {"hoverinfo": "skip"} for trace, _ in traces],

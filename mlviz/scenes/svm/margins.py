@@ -66,7 +66,9 @@ def margins_scene(run: MarginRun) -> Scene:
         Timeline(steps, "margins", counter="line <<place:n>> of <<count:n>>", pace=0.55),
         _SENTENCES,
         values | line_values(unit) | {"place": np.arange(steps) + 1, "count": steps},
-        Row([picture, Column([_working(run), Row([_ranking(values), matrix], (1.1, 1))], (1, 1))], (1.12, 1)),
+        Row(
+            [picture, Column([_working(run), Row([_ranking(values), matrix], (1.1, 1))], (0.8, 1))], (1.12, 1)
+        ),
         smooth=("w0", "w1", "b", "edge"),
         notes=cloud.notes,
         question="Row <<number>> is the nearest to the next line (<<model>>). What does it score?",

@@ -27,7 +27,7 @@ from mlviz.runs.svm.machine import SvmRun
 from mlviz.scenes import charts, draw
 from mlviz.scenes.charts import expr, source
 from mlviz.scenes.matrix import confusion_panel
-from mlviz.scenes.svm.formulas import W, score_terms, score_values
+from mlviz.scenes.svm.formulas import W, length_line, score_terms, score_values
 from mlviz.scenes.svm.pictures import GRID, Cloud, line_values, ringed, segment_table, street
 
 LISTED = 40  # support vectors or weights in a table
@@ -46,6 +46,7 @@ _SENTENCES = {
     "further to fit single rows. There is no weight to read for any feature.",
 }
 _LEGEND = [Key("margin", "model", "dashed"), Key("support vector", "model", "ring")]
+_WORKED = Key("worked out", "ink", "ring")
 
 
 @draw.register
@@ -96,7 +97,15 @@ def svm_scene(run: SvmRun) -> Scene:
         Timeline(len(fits), f"svm {run.C}", counter="C = <<C>>", start=fits.index(run.fit)),
         _SENTENCES,
         values,
-        Row([picture, Column([_working(run), Row([Tabs(tabs), matrix], (1.35, 1))], (1.25, 1))], (1.05, 1)),
+        Row(
+            [
+                picture,
+                Column(
+                    [_working(run), Row([Tabs(tabs), matrix], (1.35, 1))], (1, 1) if straight else (0.75, 1)
+                ),
+            ],
+            (1.05, 1),
+        ),
         smooth=("w0", "w1", "b") * straight,
         notes=cloud.notes,
         question="C rises to <<C>>. Will the margin widen or narrow, and what will the objective be?",
@@ -176,6 +185,7 @@ def _working(run: SvmRun) -> Working:
         return Working(
             [
                 objective,
+                length_line(len(run.inputs.names)),
                 Line(
                     "The margin's full width",
                     rf"2 / \|{W}\| = 2 / \textcolor{{model}}{{<<length>>}} <<width_is:eq>> <<width>>",
@@ -213,7 +223,6 @@ def _marked_points() -> list[Any]:
         charts.dots(source("points"), size=expr("$size")),
         ringed(source("marks", "datum.support")),
         charts.rings(source("marks", "datum.worked"), "ink", expr("$size * 2 + 420"), 3),
-        charts.labels(source("marks", "datum.worked"), "'row ' + $number", dy=-24, fontWeight=700),
     ]
 
 
@@ -227,7 +236,7 @@ def _straight_spec() -> list[Any]:
 
 
 def _straight(cloud: Cloud, marks: Table) -> View:
-    return cloud.plane(_straight_spec(), {"marks": marks}, [*_LEGEND, Key("slack", "bad", "line")])
+    return cloud.plane(_straight_spec(), {"marks": marks}, [*_LEGEND, Key("slack", "bad", "line"), _WORKED])
 
 
 @charts.spec
@@ -249,7 +258,7 @@ def _bent(run: SvmRun, cloud: Cloud, marks: Table) -> View:
             [np.vstack([cloud.contour(score, -1), cloud.contour(score, 1)]) for score in scores]
         ),
     }
-    legend = [Key("margin", "model", "line"), _LEGEND[1]]
+    legend = [Key("margin", "model", "line"), _LEGEND[1], _WORKED]
     return cloud.plane(_bent_spec(), tables, legend, field=cloud.field(scores))
 
 

@@ -1,0 +1,69 @@
+"""The three ways to select, in one table: what each keeps, how well that does, and what it cost."""
+
+import numpy as np
+
+from mlviz.player import Col, Column, Grid, Key, Row, Scene, Table, Timeline, Working
+from mlviz.runs.feature_selection.comparison import Comparison
+from mlviz.scenes import draw
+from mlviz.scenes.feature_selection import panels
+
+
+@draw.register
+def comparison_scene(run: Comparison) -> Scene:
+    task, marks = run.task, (run.training, run.test)
+    rows = panels.judged_on(task)
+    result = f"It keeps **<<kept>>**, for a {rows} {panels.measure(task)} of [[class1|{panels.slot(task, 'judged')}]]."
+    sentences = {
+        "all": f"With no selection, the model takes all <<size:n>> features, for a {rows} {panels.measure(task)} of "
+        f"[[class1|{panels.slot(task, 'judged')}]]. Each method now chooses from the training rows alone.",
+        "filter": f"The **filter** trains no model: it ranks each feature alone by {'gain' if run.by == 'gain' else '|r|'}, "
+        f"blind to pairs and to copies. {result}",
+        "wrapper": f"The **wrapper** judges features together, searching {run.direction} through <<models:n>> models. {result}",
+        "embedded": f"The **L1 SVM** selects as it trains, in <<models:n>> models to choose C. {result}",
+    }
+    on = np.array([np.isin(np.arange(len(task.features)), features) for features in run.sets.values()])
+    values = panels.score_values(task, marks) | {
+        "case": list(run.sets),
+        "method": [method.capitalize() for method in run.sets],
+        "size": on.sum(1),
+        "kept": [panels.listed(names, 3) for names in run.chosen.values()],
+        "models": np.array(run.models),
+    }
+    # Under each name, the initials of the methods so far that chose it.
+    initials = np.where(on, np.array([[method[0].upper() + " "] for method in run.sets]), "")
+    text = np.array(
+        [["".join(column).strip() for column in initials[1 : step + 1].T] for step in range(len(on))]
+    )
+    board = panels.board(
+        task,
+        panels.chosen_spec(),
+        {"on": on, "text": text},
+        [Key("kept; F, W, E: by which method", "model", "area")],
+    )
+    columns = {name: values[name] for name in ("method", "size", "judged", "models")} | {
+        "step": np.arange(len(on)),
+        "useful": on[:, np.isin(task.features, task.useful)].sum(1),
+        "share": np.clip(np.nan_to_num(values["judged"]), 0, 1),
+    }
+    table = Grid(
+        Table(columns),
+        [
+            Col("Method", "<<method>>", left=True),
+            Col("Kept", "<<size:n>>"),
+            *[Col("Useful", "<<useful:n>>")] * bool(task.useful),
+            Col(f"{rows.capitalize()} {panels.measure(task)}", panels.slot(task, "judged"), bar="share"),
+            Col("Models trained", "<<models:n>>"),
+        ],
+        key="step",
+        choose=True,
+    )
+    lower = panels.with_matrix(Working(panels.score_lines(task)), task, marks)
+    return Scene(
+        "Three ways to select",
+        Timeline(len(on), "comparison", counter="<<method>>", pace=0.4),
+        sentences,
+        values,
+        Row([board, Column([table, lower], (0.7, 1))]),
+        notes=panels.notes(task),
+        question="The next method keeps <<kept>>. Will it score better or worse?",
+    )
