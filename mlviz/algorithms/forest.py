@@ -1,12 +1,12 @@
 """A random forest: many trees, each grown on its own resample with its own draws of features, that vote."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.tree import Tree, favourite
+from mlviz.algorithms.tree import Problem, Tree, favourite
+from mlviz.algorithms.tree.problem import Level
 
 REMEMBERED_LEVELS = 4
 
@@ -26,37 +26,48 @@ def usual_features(d: int, classes: int) -> int:
     return max(1, int(d**0.5) if classes else d // 3)
 
 
-def lowest(tickets: np.ndarray, count: int) -> np.ndarray:
-    """True at the `count` lowest tickets of each row: a draw without replacement."""
-    return tickets <= np.partition(tickets, count - 1, axis=1)[:, count - 1, None]
+def varies(problem: Problem, level: Level, features: np.ndarray) -> np.ndarray:
+    """Whether each of these features, shaped (nodes, any number), has two different values at its node."""
+    values = problem.columns[features[level.node], level.rows[:, None]]
+    starts = np.searchsorted(level.node, np.arange(level.nodes))
+    return np.fmin.reduceat(values, starts) < np.fmax.reduceat(values, starts)
 
 
-@dataclass
 class FeatureDraws:
-    """Tells the grower which features each node may try. Each tree has its own generator."""
+    """Tells the grower which features each node may try: every feature gets a random ticket, and the lowest win."""
 
-    generators: Sequence[np.random.Generator]
-    features: int
-    count: int
-    once_a_tree: bool
-    remembered: list[np.ndarray] = field(default_factory=list)  # the draws near the roots, level by level
+    def __init__(
+        self, problem: Problem, generators: Sequence[np.random.Generator], count: int, once: bool
+    ) -> None:
+        self.problem, self.generators, self.count = problem, generators, count
+        self.of_tree = self._lowest(self._tickets(np.arange(len(generators)))) if once else None
+        self.near_roots = np.zeros((0, len(problem.columns)), dtype=bool)  # the first levels' draws, to show
+        self.levels = 0
 
-    def __post_init__(self) -> None:
-        self.of_tree = lowest(np.array([rng.random(self.features) for rng in self.generators]), self.count)
-
-    def __call__(self, trees: np.ndarray) -> np.ndarray:
+    def __call__(self, trees: np.ndarray, level: Level) -> np.ndarray:
         """`trees` holds each node's tree, in order."""
-        if self.once_a_tree:
-            drawn = self.of_tree[trees]
-        else:
-            nodes = np.bincount(trees, minlength=len(self.generators))
-            tickets = np.vstack(
-                [rng.random((n, self.features)) for rng, n in zip(self.generators, nodes, strict=True)]
-            )
-            drawn = lowest(tickets, self.count)
-        if len(self.remembered) < REMEMBERED_LEVELS:
-            self.remembered.append(drawn)
+        features = self._afresh(trees, level) if self.of_tree is None else self.of_tree[trees]
+        drawn = np.zeros((level.nodes, len(self.problem.columns)), dtype=bool)
+        np.put_along_axis(drawn, features, True, axis=1)
+        self.levels += 1
+        if self.levels <= REMEMBERED_LEVELS:
+            self.near_roots = np.vstack([self.near_roots, drawn])
         return drawn
+
+    def _afresh(self, trees: np.ndarray, level: Level) -> np.ndarray:
+        tickets = self._tickets(trees)
+        stuck = ~varies(self.problem, level, self._lowest(tickets)).any(1)
+        if stuck.any():  # a draw that cannot split the node is made again, from the features that can
+            every = np.indices(tickets[stuck].shape)[1]
+            tickets[stuck] += ~varies(self.problem, level.only(stuck), every)
+        return self._lowest(tickets)
+
+    def _tickets(self, trees: np.ndarray) -> np.ndarray:
+        pairs = zip(self.generators, np.bincount(trees), strict=False)
+        return np.vstack([rng.random((nodes, len(self.problem.columns))) for rng, nodes in pairs])
+
+    def _lowest(self, tickets: np.ndarray) -> np.ndarray:
+        return tickets.argsort(1)[:, : self.count]
 
 
 class Member(NamedTuple):

@@ -202,7 +202,7 @@ def forest(
         sample[training] = algorithm.bootstrap(rng, len(training)) if bootstrap else 1
     members = []
     for batch in _batches(coding.problem, trees):
-        draws = FeatureDraws(generators[batch], d, max_features, redraw == "tree")
+        draws = FeatureDraws(coding.problem, generators[batch], max_features, once=redraw == "tree")
         members += _grown(coding.problem, rules, samples[batch], draws, batch.start, trees)
     return ForestRun(data, coding, rules, members, samples, is_test, max_features, redraw, bootstrap)
 
@@ -229,5 +229,4 @@ def _grown(
         progress.report((done + share * len(samples)) / trees)
 
     batch = checked_grow(problem, rules, samples=samples, allowed=draws, tables=False, watch=watch)
-    drawn = np.vstack([np.zeros((0, draws.features), dtype=bool), *draws.remembered])
-    return [Member(batch, root, drawn) for root in range(len(samples))]
+    return [Member(batch, root, draws.near_roots) for root in range(len(samples))]

@@ -24,15 +24,15 @@ def grow(
     rules: Rules,
     *,
     samples: np.ndarray | None = None,
-    allowed: Callable[[np.ndarray], np.ndarray] | None = None,
+    allowed: Callable[[np.ndarray, Level], np.ndarray] | None = None,
     choices: Choices = MappingProxyType({}),
     tables: bool = True,
     watch: Callable[[float], None] = lambda share_done: None,
 ) -> Tree:
     """`samples`, shaped (trees, rows), says how often each tree drew each row; tree t has its root at node t.
 
-    `allowed` gets the tree of each node about to be split, and gives the features that each may use, shaped
-    (nodes, features). `tables=False` forgets the candidates that lost.
+    `allowed` gets the tree and the rows of each node about to be split, and gives the features that each may use,
+    shaped (nodes, features). `tables=False` forgets the candidates that lost.
     """
     samples = np.ones((1, len(problem.y))) if samples is None else samples
     root, rows = np.nonzero(samples)
@@ -51,16 +51,13 @@ def grow(
         found = None
         if len(nodes):
             _check_room(problem, rules, len(nodes) + searched * tables, len(level.rows))
-            may_use = (
-                allowed(root[nodes]) if allowed else np.ones((len(nodes), len(problem.columns)), dtype=bool)
-            )
+            opened, every = level.only(is_open), np.ones((len(nodes), len(problem.columns)), dtype=bool)
+            may_use = allowed(root[nodes], opened) if allowed else every
             wishes = {
                 table[node]: paths[()] for node, paths in chosen.items() if () in paths and is_open[node]
             }
             summary = tallies.Summary(*(part[nodes] for part in here))
-            found, feature[nodes], stop[nodes] = _choose(
-                problem, rules, level.only(is_open), summary, may_use, wishes
-            )
+            found, feature[nodes], stop[nodes] = _choose(problem, rules, opened, summary, may_use, wishes)
             gain[nodes] = np.where(feature[nodes] < 0, 0, found.gain[table[nodes], feature[nodes]])
             kept += [found] * tables
         asks = _questions(problem, rules, feature, table, found)
