@@ -26,6 +26,7 @@ class CurveLandscape:
     curve: Curve
     bowl: bool  # it is quadratic, so the largest stable rate is exact
     n = 1
+    knows_distance = True
     usual_share = 0.2  # of `top_rate`
 
     @property
@@ -75,6 +76,10 @@ class LinearLandscape:
     @property
     def bowl(self) -> bool:
         return self.loss not in (losses.mae, losses.logistic)
+
+    @property
+    def knows_distance(self) -> bool:
+        return self.bowl
 
     @property
     def usual_share(self) -> float:
@@ -128,7 +133,7 @@ class LinearLandscape:
         stack = theta.reshape(-1, theta.shape[-1])
         few = max(1, _CELLS_AT_ONCE // self.n)
         found = np.concatenate([measure(stack[first : first + few]) for first in range(0, len(stack), few)])
-        return found.reshape(*theta.shape[:-1], *found.shape[1:])
+        return found.reshape(theta.shape[:-1] + found.shape[1:])
 
     def losses(self, theta: np.ndarray) -> np.ndarray:
         return self.in_parts(lambda stack: self.loss.value(stack @ self.X.T, self.y), theta)
@@ -137,8 +142,10 @@ class LinearLandscape:
         return self.in_parts(lambda stack: self.gradient(stack, ALL), theta)
 
     def distance(self, theta: np.ndarray) -> np.ndarray:
-        """In proportion to the distance to the minimum: exactly for a squared loss, roughly for the others."""
-        return length(self.slopes(theta) @ self._inverse)
+        """In proportion to the distance to the minimum. With no closed form, the slope in common units."""
+        slopes = self.slopes(theta)
+        way = slopes @ self._inverse
+        return length(way) if self.bowl else np.sqrt(np.abs((way * slopes).sum(-1)))
 
     @cached_property
     def least_squares(self) -> np.ndarray:

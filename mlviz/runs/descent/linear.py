@@ -70,7 +70,7 @@ class LinearRun(Descent):
     def _outputs(self, frame: pd.DataFrame) -> np.ndarray:
         return self.link(self.inputs.transform(frame) @ self.w + self.b)
 
-    def _counters(self, updates: np.ndarray) -> dict[str, np.ndarray]:
+    def counters(self, updates: np.ndarray) -> dict[str, np.ndarray]:
         epoch, batch = np.divmod(updates - 1, self.schedule.per_epoch)
         return {
             "epoch": epoch + 1,

@@ -96,7 +96,7 @@ class Descent:
         return pd.DataFrame(
             {
                 "update": moves.update,
-                **self._counters(moves.update),
+                **self.counters(moves.update),
                 "rate": moves.rate * moved,
                 **{f"gradient of {name}": moves.gradient[:, j] * moved for j, name in enumerate(self.names)},
                 **{name: moves.after[:, j] for j, name in enumerate(self.names)},
@@ -104,7 +104,7 @@ class Descent:
             }
         )
 
-    def _counters(self, updates: np.ndarray) -> dict[str, np.ndarray]:
+    def counters(self, updates: np.ndarray) -> dict[str, np.ndarray]:
         return {}
 
     def __repr__(self) -> str:

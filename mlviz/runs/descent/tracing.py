@@ -114,7 +114,9 @@ class Trace:
         rough = in_batches or landscape.has_corners  # such a run always jitters a little at the end
         with np.errstate(all="ignore"):
             distance = landscape.distance(probes.after[:, [0, *range(-4 if rough else -1, 0)]])
-            left = np.where(distance[:, 1:].any(1), distance[:, 1:].mean(1) / distance[:, 0], 0)
+            # A start at the minimum has no way to go, however the rounding falls.
+            way = np.maximum(distance[:, 0], 1e-9 * landscape.distance(0 * probes.after[:1, 0]))
+            left = np.where(distance[:, 1:].any(1), distance[:, 1:].mean(1) / way, 0)
         first_loss, last_loss = landscape.losses(probes.after[:, [0, -1]]).T
         stride = np.abs(probes.after - probes.before).max(-1)
         moving = stride > 1e-9 * stride.max(1, keepdims=True)
