@@ -2,10 +2,18 @@
 
 import numpy as np
 
+from mlviz.datasets.dataset import counted
 from mlviz.player import Col, Column, Grid, Key, Row, Scene, Table, Timeline, Working
 from mlviz.runs.feature_selection.comparison import Comparison
 from mlviz.scenes import draw
 from mlviz.scenes.feature_selection import panels
+
+NAMES_ROOM = 32  # characters in the table's column of features
+
+
+def _briefly(names: list[str]) -> str:
+    lists = (panels.listed(names, most) for most in (3, 2, 1))
+    return next((text for text in lists if len(text) <= NAMES_ROOM), counted(len(names), "feature"))
 
 
 @draw.register
@@ -40,19 +48,18 @@ def comparison_scene(run: Comparison) -> Scene:
         {"on": on, "text": text},
         [Key("kept; F, W, E: by which method", "model", "area")],
     )
-    columns = {name: values[name] for name in ("method", "size", "judged", "models")} | {
+    columns = {name: values[name] for name in ("method", "judged", "models")} | {
         "step": np.arange(len(on)),
-        "useful": on[:, np.isin(task.features, task.useful)].sum(1),
+        "names": [f"all {len(task.features)}", *map(_briefly, list(run.chosen.values())[1:])],
         "share": np.clip(np.nan_to_num(values["judged"]), 0, 1),
     }
     table = Grid(
         Table(columns),
         [
             Col("Method", "<<method>>", left=True),
-            Col("Kept", "<<size:n>>"),
-            *[Col("Useful", "<<useful:n>>")] * bool(task.useful),
-            Col(f"{rows.capitalize()} {panels.measure(task)}", panels.slot(task, "judged"), bar="share"),
-            Col("Models trained", "<<models:n>>"),
+            Col("Features chosen", "<<names>>", left=True),
+            Col(rows.capitalize(), panels.slot(task, "judged"), bar="share"),
+            Col("Models", "<<models:n>>"),
         ],
         key="step",
         choose=True,
@@ -63,7 +70,7 @@ def comparison_scene(run: Comparison) -> Scene:
         Timeline(len(on), "comparison", counter="<<method>>", pace=0.4),
         sentences,
         values,
-        Row([board, Column([table, lower], (0.7, 1))]),
+        Row([board, Column([table, lower], (0.55, 1))], (1, 1.1)),
         notes=panels.notes(task),
         question="The next method keeps <<kept>>. Will it score better or worse?",
     )

@@ -13,7 +13,7 @@ from mlviz.scenes.feature_selection import panels
 
 MOST_PATHS = 50
 
-_COUNTS = "At **C = <<C>>**, [[model|L1]] has set **<<l1_zeros:n>> of <<d:n>>** weights to exactly 0, and L2 <<l2_zeros:n>>."
+_COUNTS = "At **C = <<C>>**, [[model|L1]] has set **<<l1_zeros:n>> of <<d:n>>** weights to exactly 0; L2 still uses <<l2_used:n>>."
 _SENTENCES = {
     "path": f"{_COUNTS} As C falls, errors cost less, and L1 drops each weight that no longer pays for itself.",
     "chosen": f"{_COUNTS} [[good|Selection stops here]], keeping <<kept>>.",
@@ -28,6 +28,7 @@ def penalty_scene(run: PenaltyRun) -> Scene:
     values = panels.score_values(task, marks) | {
         "case": case,
         "C": C,
+        "l1_zeros": (run.l1.w == 0).sum(1),
         "d": task.X.shape[1],
         "kept": panels.listed(run.chosen),
         "validated": run.validated,
@@ -35,7 +36,7 @@ def penalty_scene(run: PenaltyRun) -> Scene:
     }
     for name, path in (("l1", run.l1), ("l2", run.l2)):
         values |= {
-            f"{name}_zeros": (path.w == 0).sum(1),
+            f"{name}_used": (path.w != 0).sum(1),
             f"{name}_penalty": path.penalty,
             f"{name}_slack": path.slack,
             f"{name}_objective": path.objective,
@@ -46,14 +47,17 @@ def penalty_scene(run: PenaltyRun) -> Scene:
     thinned = [f"The paths of the {MOST_PATHS} largest L1 weights are drawn."] * (
         len(drawn) < task.X.shape[1]
     )
+    moving = ~np.isclose(run.l1.w[1:], run.l1.w[:-1], atol=0).all(
+        1
+    )  # it opens where the weights start to fall
     lower = panels.with_matrix(_validation(run), task, marks)
     return Scene(
         "Embedded selection",
-        Timeline(len(C), "penalty", counter="C = <<C>>"),
+        Timeline(len(C), "penalty", counter="C = <<C>>", start=int(moving.argmax())),
         _SENTENCES,
         values,
         Row(
-            [Tabs({"Paths": paths, "Weights": _board(run)}), Column([_working(run), lower], (0.95, 1))],
+            [Tabs({"Paths": paths, "Weights": _board(run)}), Column([_working(run), lower], (0.72, 1))],
             (1.25, 1),
         ),
         smooth=("C",),
@@ -71,7 +75,7 @@ def _working(run: PenaltyRun) -> Working:
         [
             Line(
                 "[[model|L1]] pays the same for the last bit of a weight as for the first",
-                objective("l1", r"\Sigma |w|"),
+                objective("l1", r"\Sigma \left| w \right|"),
             ),
             Line(
                 "L2 pays almost nothing for a small weight, so keeps it",
@@ -107,18 +111,18 @@ def _paths(run: PenaltyRun, path: Path, drawn: np.ndarray, name: str) -> View:
     named = np.isin(task.owner, [task.features.index(name) for name in task.useful or run.chosen])[drawn]
     lines = {
         "x": np.tile(run.prices, len(drawn)),
-        "y": w.T.ravel().astype(np.float32),
+        "y": w.T.ravel(),
         "column": np.repeat(drawn, len(w)),
         "named": np.repeat(named, len(w)),
     }
     return View(
         _paths_spec(),
-        {"paths": Table(lines), "now": Table({"y": w.astype(np.float32), "named": named}, smooth=("y",))},
+        {"paths": Table(lines), "now": Table({"y": w, "named": named}, smooth=("y",))},
         _along_prices(run),
         charts.axis_over(w, "", room=44),
         scrubs="C",
-        title=f"{name}: <<{name.lower()}_zeros:n>> at 0",
-        legend=[Key("useful" if task.useful else "chosen", "model", "line"), Key("other", "faint", "line")],
+        title=f"{name}: <<{name.lower()}_used:n>> weights in use",
+        legend=[Key("useful" if task.useful else "chosen", "model", "line")],
     )
 
 
@@ -133,7 +137,7 @@ def _board(run: PenaltyRun) -> View:
         [f"{number(one, 2)} | {number(other, 2)}" for one, other in zip(*pair, strict=True)]
         for pair in zip(l1, l2, strict=True)
     ]
-    legend = [Key("L1 weight | L2 weight; shaded unless the first is 0", "model", "area")]
+    legend = [Key("kept by L1", "model", "area"), Key("L1 weight | L2 weight", "paper", "area")]
     return panels.board(run.task, panels.chosen_spec(), {"on": l1 != 0, "text": np.array(text)}, legend)
 
 

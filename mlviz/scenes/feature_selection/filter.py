@@ -18,10 +18,10 @@ LISTED = 30  # rows or branches in a table
 BY_HAND = 15  # a table of up to this many rows opens on its arithmetic
 WRITTEN_OUT = 3  # branches that a formula spells out
 
-_KEPT = "The cut-off keeps **<<features>>**. The last in is “<<name>>”, with "
+_KEPT = "The cut-off keeps **<<features>>**, down to “<<name>>” with "
 _SENTENCES = {
-    "positive": f"{_KEPT}**|r| = <<merit>>**. The filter scores each feature alone, and sees only straight-line links.",
-    "negative": f"{_KEPT}r = <<r>>. It falls as the target rises, which is just as useful, so rank by **|r| = <<merit>>**.",
+    "positive": f"{_KEPT}**|r|\u00a0=\u00a0<<merit>>**. The filter scores each feature alone, and sees only straight-line links.",
+    "negative": f"{_KEPT}r = <<r>>. It falls as the target rises, which is just as useful, so rank by **|r|\u00a0=\u00a0<<merit>>**.",
     "undefined": f"{_KEPT}no r at all: it or the target never varies. That counts as 0.",
     "gain": f"{_KEPT}a [[model|gain of <<merit>> bits]]. The filter scores each feature alone, blind to what the others tell.",
 }
@@ -57,9 +57,7 @@ def filter_scene(run: FilterRun) -> Scene:
         Row(
             [
                 _ranking(run),
-                Column(
-                    [working, Tabs(tabs | scores if len(task.y) <= BY_HAND else scores | tabs)], (1, 1.08)
-                ),
+                Column([working, Tabs(tabs | scores if len(task.y) <= BY_HAND else scores | tabs)], (0.9, 1)),
             ]
         ),
         smooth=("cutoff", "place"),
@@ -109,7 +107,7 @@ def _ranking(run: FilterRun) -> View:
         {"ranking": Table({"place": np.arange(count), "merit": merits, "text": texts})},
         Axis(0, (merits[0] or 1) * 1.32, title),
         Axis(
-            max(count, 4) - 0.5,
+            count - 0.5,
             -0.5,
             "",
             labels=names,
@@ -146,12 +144,12 @@ def _correlation(run: FilterRun, last: np.ndarray) -> tuple[list[Line], dict[str
     lines = [
         Line(
             f"Pearson's r, for x = “<<column>>”{coded}",
-            r"r = \frac{\Sigma (x - \bar{x})(y - \bar{y})}{\sqrt{\Sigma (x - \bar{x})^2 \, \Sigma (y - \bar{y})^2}} = "
+            r"r = \frac{\Sigma (x - \overline{x})(y - \overline{y})}{\sqrt{\Sigma (x - \overline{x})^2 \, \Sigma (y - \overline{y})^2}} = "
             r"\frac{<<xy>>}{\sqrt{<<xx>> \times <<yy>>}} <<r_is:eq>> <<r>>",
         ),
         Line(
             "The means of the <<n:n>> rows, and the score",
-            r"\bar{x} = <<x_mean>> \qquad \bar{y} = <<y_mean>> \qquad |r| = \textcolor{model}{<<merit>>}",
+            r"\overline{x} = <<x_mean>> \qquad \overline{y} = <<y_mean>> \qquad \left| r \right| = \textcolor{model}{<<merit>>}",
         ),
     ]
     drawn = charts.sample(len(run.y), 150)[0]

@@ -36,7 +36,7 @@ def growth_scene(run: GrowthRun) -> Scene:
         "added": [panels.listed([name]) for name in task.named(run.order[run.sizes - 1])],
         "n": len(task.y),
     }
-    curves = panels.curves(task, run.sizes, marks, hint="Drag to add or remove features")
+    curves = panels.curves(task, run.sizes, marks)
     on = np.argsort(run.order) < run.sizes[:, None]
     board = panels.board(
         task, panels.chosen_spec(), {"on": on, "text": ""}, [Key("in the model", "model", "area")]
@@ -50,7 +50,7 @@ def growth_scene(run: GrowthRun) -> Scene:
         Row(
             [
                 Tabs({"Scores": curves, "Features": board}),
-                Column([working, Row(list(matrices.values()))], (0.62, 1)) if matrices else working,
+                Column([working, Row(list(matrices.values()))], (0.5, 1)) if matrices else working,
             ],
             (1.2, 1),
         ),

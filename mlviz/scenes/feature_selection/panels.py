@@ -72,7 +72,7 @@ def score_line(task: Task, rows: str, label: str = "", **options: Any) -> Line:
     formula = (
         rf"\frac{{\text{{right}}}}{{\text{{rows}}}} = {share}"
         if task.sides
-        else rf"1 - \frac{{\Sigma (y - \hat{{y}})^2}}{{\Sigma (y - \bar{{y}})^2}} = 1 - {share}"
+        else rf"1 - \frac{{\Sigma (y - \hat{{y}})^2}}{{\Sigma (y - \overline{{y}})^2}} = 1 - {share}"
     )
     return Line(
         f"{rows.capitalize()} {measure(task)} {label}".strip(),
@@ -120,7 +120,7 @@ def _curves_spec() -> list[Any]:
     return layers
 
 
-def curves(task: Task, sizes: np.ndarray, marks: Sequence[Marks], **options: Any) -> View:
+def curves(task: Task, sizes: np.ndarray, marks: Sequence[Marks]) -> View:
     """The scores against the number of features, up to the value "size"."""
     scores = {rows: one.score for rows, one in zip(TONES, marks, strict=True)}
     room = 0.5 + 0.01 * sizes[-1]
@@ -133,14 +133,13 @@ def curves(task: Task, sizes: np.ndarray, marks: Sequence[Marks], **options: Any
         legend=[
             Key(f"{rows} rows", TONES[rows], "line") for rows in dict.fromkeys(["training", judged_on(task)])
         ],
-        **options,
     )
 
 
 def tile_places(task: Task) -> tuple[np.ndarray, np.ndarray]:
     """The column and the row of each feature's tile."""
     count, longest = len(task.features), max(map(len, task.features))
-    across = int(np.clip(np.ceil(np.sqrt(count / 2)), 1, 5 if longest <= 10 else 3))
+    across = min(round((count / 2) ** 0.5), 5 if longest <= 10 else 3)
     down, along = np.divmod(np.arange(count), across)
     return along, down
 

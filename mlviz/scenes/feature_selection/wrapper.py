@@ -22,8 +22,8 @@ def _sentences(run: SearchRun) -> dict[str, str]:
     return {
         "start": f"Start with {'no feature' if forward else 'every feature'}, which scores {score} in cross-validation. "
         f"Each round tries {doing} each feature in turn, and takes the best change.",
-        "try": f"Round <<round:n>>: try {doing} **<<name>>**. Trained <<folds>> times, each with a fold of the training "
-        f"rows held back to judge it, the model averages **{score}**.",
+        "try": f"Round <<round:n>>: try {doing} **<<name>>**. The model is trained <<folds>> times, each time judged "
+        f"on a fold of the training rows that it did not see, and averages **{score}**.",
         "take": f"Of <<tried>>, {doing} **<<name>>** scored best, [[good|{score}]], so it {'stays in' if forward else 'goes'}. "
         "The search now holds <<features>>.",
         "stop": f"The best of <<tried>>, {doing} **<<name>>**, scores {score}: "
@@ -93,7 +93,7 @@ def search_scene(run: SearchRun) -> Scene:
         ),
         _sentences(run),
         values,
-        Row([_board(run), Column([_working(run), lower], (0.9, 1))], (1.05, 1)),
+        Row([_board(run), Column([_working(run), lower], (0.72, 1))], (1.05, 1)),
         notes=[*panels.notes(task), *thinned],
         question="What is the mean of the folds' scores for the next set?",
         given=("feature",),
@@ -173,13 +173,10 @@ def _progress_spec() -> list[Any]:
 
 
 def _progress(run: SearchRun, sizes: np.ndarray) -> View:
-    ends = (
-        (sizes[0] - 0.4, sizes[-1] + 0.4) if run.direction == "forward" else (sizes[0] + 0.4, sizes[-1] - 0.4)
-    )
     return View(
         _progress_spec(),
         {"sets": Table({"x": sizes, "score": run.standings}, at="held", since=np.arange(len(sizes)))},
-        Axis(*ends, "features held", whole=True),
+        Axis(sizes.min() - 0.4, sizes.max() + 0.4, "features held", whole=True),
         panels.score_axis(run.task, run.standings, ""),
         title=f"Cross-validated {panels.measure(run.task)}",
     )
