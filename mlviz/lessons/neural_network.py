@@ -116,6 +116,7 @@ _BY_HAND = {
     "batch_size": 1,
     "validation": 0.0,
 }
+_NOISY = {"data": "moons", "n": 120, "noise": 0.55, "seed": 4, "validation": 0.5}
 _SPIRAL = {"data": "spirals", "n": 400, "epochs": 200}
 
 LESSON = Lesson(
@@ -139,7 +140,7 @@ LESSON = Lesson(
         Example(
             "xor",
             "XOR, number by number",
-            _BY_HAND | {"by": "number", "epochs": 20, "start": 4},
+            _BY_HAND | {"by": "number", "epochs": 20, "start": 203},
             prompt="Follow one row forward and back, then play on. Which line does each hidden unit end up drawing?",
         ),
         Example("stuck", "XOR: a bad start gets stuck", _BY_HAND | {"epochs": 60, "start": 1}),
@@ -168,21 +169,13 @@ LESSON = Lesson(
         Example(
             "early-stopping",
             "Early stopping",
-            {
-                "data": "moons",
-                "n": 100,
-                "noise": 0.6,
-                "validation": 0.5,
-                "batch_size": 10,
-                "epochs": 400,
-                "patience": 200,
-            },
+            _NOISY | {"rate": 0.1, "batch_size": 0, "epochs": 800, "patience": 400},
             prompt="The rows are few and noisy. Scrub back from the end: when was the boundary at its best?",
         ),
         Example(
             "iris",
             "Iris, all four features",
-            {"data": "iris", "features": (), "layers": 1, "units": 5, "standardise": True},
+            {"data": "iris", "features": (), "layers": 1, "units": 5, "batch_size": 0, "standardise": True},
         ),
     ),
     idea="One perceptron draws one straight line. Stack them, and let each pass on a smoothly bent version of its "

@@ -196,9 +196,7 @@ LESSON = Lesson(
             prompt="Raise the degree. The training error never rises: where does the validation error turn?",
         ),
         Example("by-hand", "The closed form by hand", {"data": "study_hours"}),
-        Example(
-            "sgd", "SGD finds the same line", {"mode": "sgd", "data": "line", "rate": 0.003, "epochs": 60}
-        ),
+        Example("sgd", "SGD finds the same line", {"mode": "sgd", "data": "line", "rate": 0.007}),
         Example("cost", "Closed form or SGD: the cost", {"mode": "cost"}),
         Example("ridge-by-hand", "Ridge by hand: slope 0.8", {"data": "ridge_three", "ridge": 1.0}),
         Example("ridge", "Ridge calms a wild curve", {"mode": "penalty", **_CURVE}),

@@ -138,7 +138,7 @@ class Diagram:
         # A byte an edge is all that a line's thickness can show.
         strength = np.round(128 + 127 * np.tanh(weights / 3)).astype(np.uint8)
         edges = ends | {"source": self.ids[self.start], "target": self.ids[self.end], "strength": strength}
-        few = len(self.start) <= MOST_LABELLED and max(self.counts) <= 3
+        few = len(self.start) <= MOST_LABELLED and max(self.counts) <= 3 and len(self.counts) <= 4
         tables = {
             "units": Table(squares | {"unit": self.ids}),
             "edges": Table(edges, at="frame"),
@@ -148,7 +148,7 @@ class Diagram:
         }
         field, map_frames = self._maps(thetas, list(zip(*squares.values(), strict=True)))
         view = View(
-            _diagram_spec(9.0 if few else 5.0),
+            _diagram_spec(1.0, 9.0) if few else _diagram_spec(0.3, 5.0),
             tables,
             Axis(0, WIDTH),
             Axis(0, HEIGHT),
@@ -190,7 +190,7 @@ class Diagram:
         for step, move in enumerate(moves, 1):
             if move.case == "update":
                 done[step : len(moves) + 1] |= self.ids[self.end] == unit_id(*move.unit)
-        place = {side: 0.64 * ends[side] + 0.36 * ends[f"{side}2"] for side in "xy"}
+        place = {side: 0.3 * ends[side] + 0.7 * ends[f"{side}2"] for side in "xy"}
         text = [[number(weight) for weight in row] for row in np.where(done, updated, weights)]
         return Table(place | {"text": text, "tone": np.where(done, "change", "ink")})
 
@@ -235,15 +235,15 @@ _NOTHING = Table({"x": [], "y": []})
 
 
 @charts.spec
-def _diagram_spec(thickest: float) -> list[Any]:
-    lit = "$unit < 0 ? 0.7 : ($case == 'backward' ? datum.source : datum.target) == $unit ? 1 : 0.2"
+def _diagram_spec(thinnest: float, thickest: float) -> list[Any]:
+    lit = "$unit < 0 ? 0.7 : ($case == 'backward' ? datum.source : datum.target) == $unit ? 1 : 0.25"
     chosen = "datum.unit == $unit"
     words = {"fontSize": 15, "fontWeight": 600}
     return [
         charts.segments(
             source("edges"),
             "datum.strength < 128 ? 'warn' : 'model'",
-            expr(f"0.3 + {thickest} * abs(datum.strength - 128) / 127"),
+            expr(f"{thinnest} + {thickest} * abs(datum.strength - 128) / 127"),
             opacity=expr(lit),
             clip=False,
         ),

@@ -86,7 +86,15 @@ def network_scene(run: NetworkRun, by: Literal["epoch", "number"] = "epoch") -> 
         ),
         walk.SENTENCES | _EPOCH_SENTENCES,
         values,
-        Row([Column([picture, working], (1, "7.6em")), side], (1.6, 1)),
+        Row(
+            [
+                Column(
+                    [picture, working], (1, "10.2em" if moves and max(run.network.sizes) > 2 else "8.1em")
+                ),
+                side,
+            ],
+            (1.6, 1),
+        ),
         smooth=("place",),
         notes=[*run.inputs.notes, *sampled * is_planar(run), *diagram.notes, *training.notes * (not moves)],
         question="<<ask>>",
@@ -106,7 +114,8 @@ def _epoch_values(run: NetworkRun, epochs: np.ndarray, counts: np.ndarray) -> di
     training, held = run.training, len(run.parts) > 1
     losses, least = training.losses[epochs], training.losses[training.best, -1]
     right, rows = np.trace(counts, axis1=1, axis2=2), len(run.parts[-1])
-    worse = held & (epochs > training.best) & (losses[:, -1] > 1.1 * least + 0.02)
+    closer = (epochs > training.best) & (losses[:, 0] < training.losses[training.best, 0])
+    worse = held & closer & (losses[:, -1] > 1.1 * least + 0.02)
     case = np.select([held & (epochs == training.best), worse], ["best", "over"], "learning").astype(object)
     ending = "learned" if right[-1] >= SUCCESS * rows else "over" if worse[-1] else "limit"
     case[epochs == training.last] = ending if run.outcome == "limit" else run.outcome
@@ -130,7 +139,7 @@ def _epoch_values(run: NetworkRun, epochs: np.ndarray, counts: np.ndarray) -> di
         "accuracy_is": relation(np.divide, right, rows),
         "moral": "Straight boundaries are enough here, with no bend in any hidden layer."
         if straight
-        else "Each unit draws one soft line, and the next layer combines them.",
+        else "The layers combine soft lines into a shape.",
         "advice": "With no hidden layer that bends, it can only draw straight boundaries."
         if straight
         else "If the loss is still falling it needs more epochs; if not, more units or another start.",

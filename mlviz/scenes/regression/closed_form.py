@@ -264,12 +264,12 @@ def _answer(fit: LeastSquaresFit, slot: _Formula) -> Worked:
     return [
         (
             "With one feature, the same answer from the means",
-            rf"{_W} = \frac{{\sum (x - \overline{{x}})(y - \overline{{y}})}}{{\sum (x - \overline{{x}})^2{symbol}}} = "
+            rf"{_W} = \frac{{\sum (x - \bar{{x}})(y - \bar{{y}})}}{{\sum (x - \bar{{x}})^2{symbol}}} = "
             rf"\frac{{{slot(together)}}}{{{slot(spread)}{amount}}} {slot(slope_is, 'eq')} {w}",
         ),
         (
             "",
-            rf"{_B} = \overline{{y}} - {_W} \overline{{x}} = {slot(y_mean)} - {slot(fit.w[0], 'p')} \times "
+            rf"{_B} = \bar{{y}} - {_W} \bar{{x}} = {slot(y_mean)} - {slot(fit.w[0], 'p')} \times "
             rf"{slot(x_mean, 'p')} {slot(bias_is, 'eq')} {b}",
         ),
     ]
