@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 DIGITS = (3, 4, 6)
+_BITS = 1 << np.arange(len(DIGITS))
 SLOT = re.compile(r"<<(\w+)(?::([\w%]+))?>>")
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SMALL, _TINY, _HUGE = 0.01, 1e-6, 1e9
@@ -22,12 +23,12 @@ _SMALL, _TINY, _HUGE = 0.01, 1e-6, 1e9
 _NUDGE = 1 + 1e-14
 
 
-def rounded(value: ArrayLike, digits: int = 3) -> np.ndarray:
+def rounded(value: ArrayLike, digits: Any = 3) -> np.ndarray:
     """The number that is printed: `digits` decimals, or significant figures for the very small or large."""
     size = np.abs(np.asarray(value, dtype=float))
     with np.errstate(all="ignore"):
         by_figures = (size > 0) & ((size < _SMALL) | (size >= _HUGE))
-        scale = 10.0 ** np.where(by_figures, digits - 1 - np.floor(np.log10(size)), digits)
+        scale = 10.0 ** (digits - np.where(by_figures, 1 + np.floor(np.log10(size)), 0))
         return np.sign(value) * np.floor(size * scale * _NUDGE + 0.5) / scale
 
 
@@ -35,11 +36,14 @@ def relation(formula: Callable[..., Any], *terms: ArrayLike, result: ArrayLike |
     """For an `eq` slot: do the printed terms give the printed result? One bit for each of DIGITS."""
     with np.errstate(all="ignore"):
         exact = formula(*(np.asarray(term, dtype=float) for term in terms)) if result is None else result
-        bits: Any = 0
-        for bit, digits in enumerate(DIGITS):
-            by_hand = formula(*(rounded(term, digits) for term in terms))
-            bits = bits + ((rounded(by_hand, digits) == rounded(exact, digits)) << bit)
-    return np.asarray(bits)
+        printed = [_rounded_each(term) for term in terms]
+        by_hand = np.array([formula(*(term[place] for term in printed)) for place in range(len(DIGITS))])
+        by_hand, exact = np.broadcast_arrays(np.moveaxis(by_hand, 0, -1), np.asarray(exact)[..., None])
+        return np.asarray((rounded(by_hand, DIGITS) == rounded(exact, DIGITS)) @ _BITS)
+
+
+def _rounded_each(term: ArrayLike) -> np.ndarray:
+    return rounded(term, np.reshape(DIGITS, (-1, *[1] * np.ndim(term))))
 
 
 def number(value: float, digits: int = 3, *, zeros: bool = False) -> str:

@@ -78,8 +78,8 @@ def _settings(state: LessonState, values: Values) -> None:
         if state.complaint:
             message(state.complaint)
     if more := [setting for setting in settings if setting.more]:
-        with st.expander("More settings", key=f"{state.lesson.path}.more"):
-            for setting in more:
+        with st.expander("More settings", key=f"{state.lesson.path}.more", on_change="rerun") as section:
+            for setting in more if section.open else ():
                 control(state, setting, values[setting.key], table)
 
 

@@ -163,7 +163,7 @@ class Screen:
 
     def more_settings(self):
         self.page.get_by_text("More settings").click()
-        self.page.wait_for_timeout(100)
+        self.page.locator("[data-testid=stSidebar] details [data-testid=stWidgetLabel]").last.wait_for()
         self.page.wait_for_function(
             "document.querySelector('[data-testid=stSidebar]').getAnimations({subtree: true}).length === 0"
         )

@@ -20,7 +20,10 @@ function vegaAxis(side, axis) {
     title: { signal: `${side}Title` },
     tickCount: { signal: side === "x" ? "max(2, width / 90)" : "max(2, height / 55)" },
     ...(axis.whole && { tickMinStep: 1 }),
-    ...(axis.labels.length && { values: { signal: `sequence(length(${labels}))` } }),
+    ...(axis.labels.length && {
+      values: { signal: `sequence(length(${labels}))` },
+      tickCount: { signal: `length(${labels}) + 1` },
+    }),
     encode: { labels: { update: { text: { signal: text } } } },
     grid: !axis.labels.length,
     domain: false,
