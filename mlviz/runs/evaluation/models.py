@@ -17,6 +17,7 @@ from mlviz.runs.checks import check_choice, check_data, check_number, check_whol
 from mlviz.runs.descent import logistic
 from mlviz.runs.evaluation.labels import Evaluation, evaluate
 from mlviz.runs.evaluation.scores import ScoresEvaluation, evaluate_scores
+from mlviz.runs.forest import forest
 from mlviz.runs.neural_network import network
 from mlviz.runs.perceptron import perceptron
 from mlviz.runs.svm import svm
@@ -39,6 +40,7 @@ LEARNERS = {
     "perceptron": Learner("Perceptron", partial(perceptron, epochs=20, shuffle=True), two_classes=True),
     "tree": Learner("Decision tree", tree, scales=False),
     "shallow_tree": Learner("Tree of depth 3", partial(tree, max_depth=3), scales=False),
+    "forest": Learner("Random forest", partial(forest, trees=30), scales=False),
     "svm": Learner("Linear SVM", svm, two_classes=True),
     "rbf_svm": Learner("SVM, RBF kernel", partial(svm, kernel="rbf"), two_classes=True),
     "network": Learner("Neural network", network),

@@ -69,7 +69,7 @@ def evaluate_scores(
 ) -> ScoresEvaluation:
     """Judge scores, higher for `positive`, at every threshold. With `data`, the first two name its columns.
 
-    `threshold` is where the picture opens: unless given, 0.5 for scores from 0 to 1, else 0 or their median.
+    `threshold` is where the picture opens: unless given, 0.5 for scores from 0 to 1, else 0 or near their median.
     """
     check_number("β", beta, 0, 1000, above=True)
     truth, given, notes = paired(actual, scores, data)
@@ -93,4 +93,4 @@ def evaluate_scores(
 def _usual_threshold(scores: np.ndarray) -> float:
     if scores.min() >= 0 and scores.max() <= 1:
         return 0.5
-    return 0.0 if scores.min() < 0 < scores.max() else float(np.median(scores))
+    return 0.0 if scores.min() < 0 < scores.max() else float(f"{np.median(scores):.2g}")
