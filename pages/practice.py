@@ -1,0 +1,3 @@
+from mlviz.ui.practice import practice_page
+
+practice_page()
