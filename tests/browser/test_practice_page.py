@@ -22,6 +22,7 @@ def test_a_slip_is_named_and_then_the_problem_is_hinted_worked_and_played(screen
     expect(page.locator(".st-key-solution .katex-html")).to_contain_text(asked.parts[0].printed)
     with screen.context.expect_page() as opened:
         page.get_by_role("link", name="Play it").click()
+    opened.value.locator("[data-mlviz-step]").get_by_role("button", name="Last step").click()
     expect(opened.value.locator(".mlviz")).to_contain_text(asked.parts[0].printed)
 
     screen.press("Next problem")
