@@ -83,8 +83,9 @@ def linear_gradient(X: np.ndarray, y: np.ndarray, loss: Loss) -> Gradient:
     """For predictions X·θ: each row adds its slope times its inputs. A column of ones in X gives a bias."""
 
     def gradient(theta: np.ndarray, rows: Rows) -> np.ndarray:
-        batch = X[rows]
-        return loss.slope(theta @ batch.T, y[rows]) @ batch
+        # On small batches, take and dot cost half as much as X[rows] and @.
+        batch = X[rows] if isinstance(rows, slice) else X.take(rows, 0)
+        return loss.slope(theta.dot(batch.T), y[rows]).dot(batch)
 
     return gradient
 

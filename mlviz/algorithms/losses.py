@@ -26,12 +26,18 @@ class Loss:
 
     def slope(self, prediction: np.ndarray, target: np.ndarray) -> np.ndarray:
         """The derivative of `value` in each prediction. The chain rule takes it on to the weights."""
-        return self.row_slope(prediction, target) / self.divisor(target.shape[-1])
+        return self.row_slope(prediction, target) / float(self.divisor(target.shape[-1]))
 
 
 def sigmoid(score: np.ndarray) -> np.ndarray:
     """1 / (1 + e^−score), in a form that cannot overflow."""
-    return np.exp(-np.logaddexp(0, -score))
+    small = np.exp(-np.abs(score))
+    return np.where(score >= 0, 1.0, small) / (1 + small)
+
+
+def softplus(score: np.ndarray) -> np.ndarray:
+    """ln(1 + e^score), in a form that cannot overflow."""
+    return np.maximum(score, 0) + np.log1p(np.exp(-np.abs(score)))
 
 
 def log_softmax(scores: np.ndarray) -> np.ndarray:
@@ -47,14 +53,14 @@ def _one_hot(codes: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return codes[..., None] == np.arange(scores.shape[-1])
 
 
-mse = Loss(lambda guess, y: (guess - y) ** 2, lambda guess, y: 2 * (guess - y), curvature=2)
+mse = Loss(lambda guess, y: (guess - y) ** 2, lambda guess, y: 2.0 * (guess - y), curvature=2)
 sse = Loss(mse.row_value, mse.row_slope, curvature=2, summed=True)
 half_mse = Loss(lambda guess, y: (guess - y) ** 2 / 2, lambda guess, y: guess - y, curvature=1)
 mae = Loss(lambda guess, y: np.abs(guess - y), lambda guess, y: np.sign(guess - y), curvature=np.inf)
 
 # These two take raw scores. The target is 0 or 1 for `logistic`, and a class's number for `cross_entropy`.
 logistic = Loss(
-    lambda score, y: np.logaddexp(0, (1 - 2 * y) * score), lambda score, y: sigmoid(score) - y, curvature=0.25
+    lambda score, y: softplus((1 - 2 * y) * score), lambda score, y: sigmoid(score) - y, curvature=0.25
 )
 cross_entropy = Loss(
     lambda scores, y: -(log_softmax(scores) * _one_hot(y, scores)).sum(-1),

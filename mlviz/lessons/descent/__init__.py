@@ -123,6 +123,7 @@ _SETTINGS = (
         "rows",
         {"rows": "Rows seen", "updates": "Updates"},
         when=lambda values: _racing(values, "methods"),
+        more=True,
     ),
     Choice(
         "method",
@@ -153,7 +154,6 @@ _SETTINGS = (
             "mae": "MAE: mean absolute error",
         },
         when=lambda values: values.mode in ("line", "race"),
-        more=True,
     ),
     Number("epochs", "Epochs", "Passes over the rows.", 40, 1, 100_000, when=_on_table, more=True),
     Switch(
@@ -270,6 +270,11 @@ def _plan(values: Values, data: Recipe) -> Recipe:
         options |= {"shuffle": values.shuffle, "seed": values.order_seed}
     if values.mode == "logistic":
         return shown(Recipe("run", mlviz.logistic, data, **options), parts=values.parts)
+    if not data.value.is_numeric(data.value.target):
+        raise InputError(
+            f"A line predicts a number, and the target “{data.value.target}” holds categories. "
+            "Choose Logistic regression under Show, or a target that is a number."
+        )
     options |= {"loss": values.loss, "bias": values.bias}
     if values.mode == "line":
         return shown(Recipe("run", mlviz.descent, data, **options), large=values.large, parts=values.parts)
@@ -294,7 +299,7 @@ def _runners(values: Values, data: Recipe, options: dict[str, Any]) -> list[dict
         usual = 0.0 if values.rates else suitable_rate()
         return [
             {"rate": rate}
-            for rate in values.rates or [float(f"{usual * k:.2g}") for k in (0.08, 1, 3.6, 4.3)]
+            for rate in values.rates or [float(f"{usual * k:.2g}") for k in (0.08, 1, 3.6, 4.15)]
         ]
     if values.race == "momentum":
         return [{"momentum": momentum} for momentum in (0.0, values.momentum or 0.8)]

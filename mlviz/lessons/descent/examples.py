@@ -24,7 +24,7 @@ EXAMPLES = (
     ),
     Example("plateau", "A plateau", {"curve": "plateau", "rate": 0.4, "start": (2.2,), "steps": 40}),
     Example("saddle", "A saddle", {"curve": "saddle", "rate": 0.075, "steps": 40}),
-    Example("line", "Fitting a line", _LINE | {"rate": 0.074, "w": (-0.5,), "b": 2.0}),
+    Example("line", "Fitting a line", _LINE | {"rate": 0.1, "w": (-0.4,), "b": 1.3}),
     Example(
         "by-hand",
         "Each row's part, by hand",
@@ -71,14 +71,36 @@ EXAMPLES = (
         prompt="Choose Edit points and drag the outlier. Which line follows it: MAE's, or the dashed one for MSE?",
     ),
     Example("race-batches", "Race: batch, mini-batch, SGD", {"mode": "race", "epochs": 6, "rate": 0.03}),
-    Example("race-rates", "Race: four rates", {"mode": "race", "race": "rates", "w": (0.5,), "b": 2.0}),
+    Example(
+        "race-rates",
+        "Race: four rates",
+        {"mode": "race", "race": "rates", "w": (1.0,), "b": 0.0, "epochs": 25},
+    ),
     Example(
         "race-momentum",
         "Race: momentum",
-        {"mode": "race", "race": "momentum", "momentum": 0.8, "rate": 0.015, "epochs": 60},
+        {
+            "mode": "race",
+            "race": "momentum",
+            "momentum": 0.8,
+            "rate": 0.015,
+            "epochs": 50,
+            "w": (-0.4,),
+            "b": 1.3,
+        },
     ),
     Example(
-        "many-features", "Many features", _LINE | {"data": "auto_mpg", "features": (), "standardise": True}
+        "many-features",
+        "Many features",
+        _LINE
+        | {
+            "data": "auto_mpg",
+            "features": (),
+            "standardise": True,
+            "rate": 0.09,
+            "epochs": 50,
+            "large": "data",
+        },
     ),
     Example("logistic", "Logistic regression", {"mode": "logistic", "w": (-1.0, 1.5), "b": 1.0, "rate": 0.5}),
     Example(

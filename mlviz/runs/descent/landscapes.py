@@ -27,6 +27,7 @@ class CurveLandscape:
     bowl: bool  # it is quadratic, so the largest stable rate is exact
     n = 1
     knows_distance = True
+    narrow = False
     usual_share = 0.2  # of `top_rate`
 
     @property
@@ -95,8 +96,18 @@ class LinearLandscape:
         return self.X.T @ self.X / self.n
 
     @cached_property
+    def _steepness(self) -> np.ndarray:
+        return np.linalg.eigvalsh(self.moments)
+
+    @property
     def _steepest(self) -> float:
-        return max(float(np.linalg.eigvalsh(self.moments)[-1]), 1e-250)
+        return max(float(self._steepness[-1]), 1e-250)
+
+    @property
+    def narrow(self) -> bool:
+        """Is it a narrow valley that standardising would round off?"""
+        spreads = np.diag(self.moments)
+        return not np.allclose(spreads[spreads > 0], 1) and bool(self._steepness[0] < self._steepest / 200)
 
     @cached_property
     def _inverse(self) -> np.ndarray:
@@ -179,7 +190,7 @@ class LinearLandscape:
             return self._sample.losses(theta)
         away = theta - self.lowest
         rise = np.maximum(((away @ self.moments) * away).sum(-1), 0)
-        return self.losses(self.lowest) + rise * self.curvature / self._steepest / 2
+        return self.losses(self.lowest) + rise * (self.curvature / self._steepest / 2)
 
 
 Landscape = CurveLandscape | LinearLandscape

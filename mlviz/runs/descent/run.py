@@ -18,6 +18,9 @@ ARRIVED = 1e-3  # the share of the way that a converged run may have left
 _SHARES = np.array([0.005, 0.007, 0.01, 0.015, 0.02, 0.03, 0.05, 0.07, *np.arange(2, 23) / 20, 1.25, 1.5, 2])
 
 
+_SHARES_WITH_NO_EDGE = np.geomspace(0.004, 8, 28)  # for the losses whose slope is bounded
+
+
 def two_figures(rate: float) -> float:
     return float(f"{min(max(rate, 1e-300), 1e300):.2g}")
 
@@ -83,7 +86,8 @@ class Descent:
         """From crawling to diverging. They follow the data and the other settings, but not the rate."""
         slowest = np.geomspace(min(0.05 / self.schedule.updates, 0.001), 0.003, 3)
         top = self.landscape.top_rate(self.schedule.batch_size) * (1 + self.schedule.momentum)
-        return np.unique([two_figures(top * share) for share in (*slowest, *_SHARES)])
+        shares = _SHARES if self.landscape.knows_distance else _SHARES_WITH_NO_EDGE
+        return np.unique([two_figures(top * share) for share in (*slowest, *shares)])
 
     def at_rates(self, rates: np.ndarray) -> Trace:
         """The same run, from the same start and with the same batches, at each of these rates."""

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from mlviz import progress
-from mlviz.algorithms.descent import Rows, batches, descend, largest_stable_rate
+from mlviz.algorithms.descent import Rows, Step, batches, descend, largest_stable_rate
 from mlviz.runs.descent.landscapes import Landscape
 
 FAR = 0.15  # with more of the way than this still to go, a run has not arrived
@@ -120,7 +121,13 @@ class Trace:
         first_loss, last_loss = landscape.losses(probes.after[:, [0, -1]]).T
         stride = np.abs(probes.after - probes.before).max(-1)
         moving = stride > 1e-9 * stride.max(1, keepdims=True)
-        bounces = (self.overshot(probes) & moving).sum(1) / np.maximum(moving.sum(1), 1)
+        overshot = self.overshot(probes) & moving
+        bounces = overshot.sum(1) / np.maximum(moving.sum(1), 1)
+        if landscape.has_corners and not landscape.knows_distance:
+            # The slope never flattens at a corner, but a run that crosses one is within a stride of it.
+            travelled = np.abs(probes.after - probes.after[:, :1]).max((1, 2))
+            crossing = overshot[:, -8:].any(1)
+            left[crossing] = np.minimum(left[crossing], stride[crossing, -8:].mean(1) / travelled[crossing])
 
         diverging = self.overflowed.copy()
         if landscape.bowl and in_batches:
@@ -139,40 +146,64 @@ def traced(landscape: Landscape, schedule: Schedule, start: np.ndarray, rates: n
     """Every update is recorded, unless keeping them or working out their losses would cost too much."""
     n, size = landscape.n, len(start)
     most = np.clip(min(1e6 / size, 1e8 / n, 2e9 / n / size), 100, 50_000)
-    every, look_up = math.ceil(schedule.updates / most), math.ceil(schedule.updates / 100)
-    theta = np.tile(start, (len(rates), 1))
-    options = {"momentum": schedule.momentum, "decay": schedule.decay, "tolerance": schedule.tolerance}
-    updates, kept = [], []
+    every, starts = math.ceil(schedule.updates / most), np.tile(start, (len(rates), 1))
+    # Recording costs as much as descending, so a field that tells nothing new is left out.
+    needed = {
+        "before": every > 1,
+        "rate": schedule.decay,
+        "velocity": schedule.momentum,
+        "settled": schedule.tolerance,
+    }
+    fields = ["after", "gradient", *(field for field in needed if needed[field])]
+    updates, kept, wanted = [0], [], attrgetter(*fields)
     with np.errstate(all="ignore"):
-        for done, step in enumerate(
-            descend(landscape.gradient, theta, rates, schedule.batches(), **options), 1
-        ):
-            if done % every == 0 or done <= _FIRST_IN_FULL:
-                updates.append(done)
-                kept.append(step)
-            if done % look_up == 0:
-                progress.report(done / schedule.updates)
-                if look_up > 1 and not landscape.in_range(step.after).any():
-                    break
-        if updates[-1] != done:
+        for done, step in _kept(landscape, schedule, start, rates, every):
             updates.append(done)
-            kept.append(step)
+            kept += wanted(step)
 
         def recorded(field: str, first: np.ndarray) -> np.ndarray:
-            rows = np.concatenate([first, *(getattr(step, field) for step in kept)])
-            return rows.reshape(-1, *first.shape).swapaxes(0, 1)
+            """Shaped (rates, records, ...). One that was left out stays at `first`."""
+            if field not in fields:
+                return np.broadcast_to(first[:, None], (len(rates), len(updates), *first.shape[1:]))
+            rows = np.array(kept[fields.index(field) :: len(fields)]).reshape(-1, *first.shape)
+            return np.concatenate([first[None], rows]).swapaxes(0, 1)
 
+        after, gradient = recorded("after", starts), recorded("gradient", 0 * starts)
         moves = Moves(
-            np.broadcast_to([0, *updates], (len(rates), len(updates) + 1)),
-            recorded("rate", rates[:, None])[..., 0],
-            recorded("before", theta),
-            recorded("gradient", np.zeros_like(theta)),
-            recorded("velocity", np.zeros_like(theta)),
-            recorded("after", theta),
+            np.broadcast_to(updates, after.shape[:2]),
+            recorded("rate", rates),
+            recorded("before", starts) if every > 1 else np.concatenate([after[:, :1], after[:, :-1]], 1),
+            gradient,
+            recorded("velocity", 0 * starts) if schedule.momentum else gradient,
+            after,
         )
-        finite = np.logical_and.accumulate(
-            landscape.in_range(moves.after) & landscape.in_range(moves.before), 1
-        )
-    settled = recorded("settled", np.zeros((len(rates), 1), dtype=bool))[..., 0] & finite
+        finite = np.logical_and.accumulate(landscape.in_range(after) & landscape.in_range(moves.before), 1)
+    settled = recorded("settled", np.zeros(len(rates), dtype=bool)) & finite
     ends = np.where(settled.any(1), settled.argmax(1), finite.sum(1) - 1)
-    return Trace(landscape, schedule, moves, ends, settled.any(1), ~finite[:, -1])
+    return Trace(landscape, schedule, moves, ends, settled.any(1), ~finite[:, -1] & ~settled.any(1))
+
+
+def _kept(
+    landscape: Landscape, schedule: Schedule, start: np.ndarray, rates: np.ndarray, every: int
+) -> Iterator[tuple[int, Step]]:
+    """The first updates, then one in `every`, and the last, with their numbers."""
+    alone = len(rates) == 1  # one rate runs faster without the extra axis
+    steps = descend(
+        landscape.gradient,
+        start if alone else np.tile(start, (len(rates), 1)),
+        rates[0] if alone else rates,
+        schedule.batches(),
+        momentum=schedule.momentum,
+        decay=schedule.decay,
+        tolerance=schedule.tolerance,
+    )
+    look_up = max(schedule.updates // 100, 1 if landscape.n > 1000 else 100)
+    for done, step in enumerate(steps, 1):
+        if wanted := done % every == 0 or done <= _FIRST_IN_FULL:
+            yield done, step
+        if done % look_up == 0:
+            progress.report(done / schedule.updates)
+            if not landscape.in_range(step.after).any():
+                break
+    if not wanted:
+        yield done, step

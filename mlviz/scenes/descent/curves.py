@@ -19,7 +19,7 @@ _FORMULAS = {
     "square": ("A^2", "2*A"),
     "valleys": ("A^4 - 3*A^2 + A + 4", "4*A^3 - 6*A + 1"),
     "plateau": (r"1 - \text{exp}(-A^2)", r"2*A*\text{exp}(-A^2)"),
-    "corner": ("|A|", r"\text{sign}(A)"),
+    "corner": (r"\text{|}A\text{|}", r"\text{sign}(A)"),
     "saddle": ("A^2 + (B^2 - 1)^2", "(2*A, 4*B*(B^2 - 1))"),
 }
 _STUCK = {
@@ -58,12 +58,16 @@ def curve_scene(run: CurveRun) -> Scene:
         "Table": _table(reel, single),
         "Algorithm": words.pseudocode(run, "w", "f′(w)" if single else "∇f(w)"),
     }
+    crowded = run.curve not in ("square", "corner") or run.schedule.momentum or run.schedule.decay
     return Scene(
         "Gradient descent",
         Timeline(reel.steps, "descent on a curve", counter="step <<update:n>> of <<planned:n>>", pace=1.5),
         words.sentences(run, f"{start}, by the rate η times the slope.", lead, "f") | _STUCK,
         values | reel.values("step") | words.update_values(reel, [symbol]) | {"planned": reel.updates[-1]},
-        Row([picture, Column([_working(run, symbol), Tabs(beside)], (1.15, 1))], (1.12, 1)),
+        Row(
+            [picture, Column([_working(run, symbol), Tabs(beside)], (1.15 if crowded else 0.75, 1))],
+            (1.12, 1),
+        ),
         smooth=("new0", "new1", "loss"),
         knob=reel.knob(),
         notes=reel.notes,
@@ -86,8 +90,8 @@ def _written(formula: str, symbol: Symbol, value: str = "") -> str:
     names = ["w"] if len(symbol.places) == 1 else ["w_1", "w_2"]
     for place, (letter, name) in enumerate(zip("AB", names, strict=False)):
         if value:
-            for bare in (f"({letter})", f"|{letter}|"):
-                formula = formula.replace(bare, f"{bare[0]}<<{value}{place}>>{bare[2]}")
+            number = tinted("model", f"<<{value}{place}>>")
+            formula = formula.replace(f"({letter})", f"({number})").replace(f"}}{letter}", f"}}{number}")
             name = tinted("model", f"<<{value}{place}:p>>")
         formula = formula.replace(letter, f"{{{name}}}" if value else name)
     return formula.replace("*", r" \times " if value else r"\,")

@@ -26,7 +26,7 @@ _FORMULAS = {
     "mse": (rf"\frac{{1}}{{n}} \Sigma {_ERROR}^2", 2, _ERROR),
     "sse": (rf"\Sigma {_ERROR}^2", 2, _ERROR),
     "half_mse": (rf"\frac{{1}}{{2n}} \Sigma {_ERROR}^2", 1, _ERROR),
-    "mae": (r"\frac{1}{n} \Sigma |\hat{y} - y|", 1, rf"\, \text{{sign}}{_ERROR}"),
+    "mae": (r"\frac{1}{n} \Sigma \text{|}\hat{y} - y\text{|}", 1, rf"\, \text{{sign}}{_ERROR}"),
     "logistic": (r"-\frac{1}{n} \Sigma \ln p(\text{true class})", 1, "(p - y)"),
 }
 
@@ -70,7 +70,7 @@ def linear_scene(run: LinearRun, large: Literal["loss", "data"] | None = None, p
     rough_map = len(run.names) <= 2 and not run.landscape.bowl and schedule.n > MAP_ROWS
     return Scene(
         "Logistic regression" if logistic else "Gradient descent",
-        _timeline(run, reel),
+        _timeline(reel),
         _sentences(run),
         values,
         Row([picture, Column([_working(run, symbols), below], (1, 1.08))]),
@@ -125,10 +125,8 @@ def _symbols(run: LinearRun) -> list[Symbol]:
     return [Symbol(r"\theta", r"\nabla L", range(2 if more else size), more)]
 
 
-def _timeline(run: LinearRun, reel: Reel) -> Timeline:
-    counter = "epoch <<epoch:n>> · update <<update:n>>"
-    if run.schedule.per_epoch > 1:
-        counter = "epoch <<epoch:n>> · batch <<batch:n>> of <<per_epoch:n>> · update <<update:n>>"
+def _timeline(reel: Reel) -> Timeline:
+    counter = "update <<update:n>> of <<planned:n>>"
     return Timeline(reel.steps, "descent on a table", counter=counter, pace=max(2, min(reel.steps / 30, 8)))
 
 
@@ -188,6 +186,8 @@ def _working(run: LinearRun, symbols: list[Symbol]) -> Working:
     lines = [
         *(Line(vector, latex, when=MOVING) for latex in gradients),
         *words.update_lines(run, symbols),
+        *[Line(latex=f"L = {loss} = <<loss>>", remark="with the new weights", when=MOVING)]
+        * (not schedule.decay),
         Line(latex=rf"{model} \qquad {now}", when=RESTING),
         Line(latex=f"L = {loss} = <<loss>>", when=RESTING),
         *words.resting_lines(run, symbols),
@@ -197,7 +197,8 @@ def _working(run: LinearRun, symbols: list[Symbol]) -> Working:
         batches = rf"\lceil {batches} \rceil" if schedule.n % schedule.batch_size else batches
         counts = rf"{batches} = <<per_epoch:n>> \qquad <<per_epoch:n>> \times <<epochs:n>> = <<planned:n>>"
         lines.append(Line("Updates in an epoch, and in all the epochs", counts, when=RESTING))
-    return Working(lines)
+    batch = " · batch <<batch:n>> of <<per_epoch:n>>" * (schedule.per_epoch > 1)
+    return Working(lines, title=f"Epoch <<epoch:n>> of <<epochs:n>>{batch} · update <<update:n>>")
 
 
 def _parts(run: LinearRun, reel: Reel, batches: list[np.ndarray]) -> Grid:

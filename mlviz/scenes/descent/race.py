@@ -24,7 +24,7 @@ _SENTENCES = {
     "lead": "At <<clock:n>> <<clock_name>>, **<<leader>>** leads: its <<loss_name>> is <<lowest>>, against <<highest>> "
     "for **<<last_placed>>**.",
     "tie": "At <<clock:n>> <<clock_name>> they are level, with the <<loss_name>> at <<lowest>>.",
-    "end": "**<<leader>>** ends lowest, at <<lowest>>, and **<<last_placed>>** highest, at <<highest>>. "
+    "end": "At the finish the <<loss_name>> is <<lowest>> for **<<leader>>** and <<highest>> for **<<last_placed>>**. "
     "Updates count the steps taken, and rows seen the work done.",
 }
 
@@ -106,7 +106,8 @@ def race_scene(race: Race, by: Literal["rows", "updates"] = "rows") -> Scene:
             [
                 main,
                 Column(
-                    [Working(list(map(_line, runs, race.names, range(len(runs))))), Row(below)], (1, 1.08)
+                    [Working(list(map(_line, runs, race.names, range(len(runs))))), Row(below)],
+                    (0.2 + 0.2 * len(runs), 1.2),
                 ),
             ]
         ),

@@ -111,7 +111,7 @@ def _trail_layers(dotted: bool) -> list[Any]:
             charts.dots(
                 source("trail"),
                 "model",
-                34,
+                55,
                 clip=True,
                 strokeWidth=0,
                 opacity=expr("datum.step <= $step ? 1 : 0.35"),
@@ -131,7 +131,7 @@ def _trail(reel: Reel, x: np.ndarray, y: np.ndarray) -> Table:
 def _gone(*values: str) -> Any:
     inside = " && ".join(f"inrange({value}, {side}Domain)" for value, side in zip(values, "xy", strict=False))
     top = source(None, f"!({inside})", x="xDomain[0] + span(xDomain) / 2", y="yDomain[1]")
-    return charts.labels(top, "'now off the chart'", "bad", dy=14, fontWeight=700, fontSize=16)
+    return charts.labels(top, "'now off the chart'", "bad", dy=40, fontWeight=700, fontSize=16)
 
 
 @charts.spec
@@ -148,7 +148,7 @@ def _curve_spec(dotted: bool) -> list[Any]:
         y2="$old_loss + datum.run * $grad0",
     )
     return [
-        charts.path(source("curve"), "muted", 3.5),
+        charts.path(source("curve"), "faint", 5, opacity=0.75),
         *_trail_layers(dotted),
         charts.segments(tangent, "warn", 3),
         charts.segments(source(None, "$moving", x=new[0], y=old[1], x2=new[0], y2=new[1]), "change", 1.2),
@@ -239,18 +239,18 @@ def surface_panel(terrain: Terrain, reel: Reel) -> Plotly:
         f"{side}axis": {"title": {"text": name}, "gridcolor": "@grid", "nticks": 5}
         for side, name in zip("xyz", (*terrain.names, terrain.height_name), strict=True)
     }
-    scene = axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.2, "y": -1.6, "z": 1.1}}}
+    scene = axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.45, "y": -1.9, "z": 1.25}}}
     figure = {"data": [surface, line | {"mode": "lines+markers"}], "layout": {"scene": scene}}
     return Plotly(figure, {1: Table(trail, since=np.arange(reel.steps - 1))})
 
 
 @charts.spec
 def _loss_spec() -> list[Any]:
-    now = source(None, x="max($update, xDomain[0])", y=near("$loss", "y"))
+    now = source(None, x="max($update, ceil(xDomain[0]))", y=near("$loss", "y"))
     return [*_trail_layers(dotted=False), charts.dots(now, "model", 110, clip=True)]
 
 
-def loss_view(reel: Reel, name: str, counts: str, title: str = "") -> View:
+def loss_view(reel: Reel, name: str, counts: str) -> View:
     """The loss on all the rows after each update. Its scale is the start's, so that rates can be compared."""
     top, last = 1.5 * float(reel.loss[0, 0]) or 1.0, max(int(reel.updates[-1]), 1)
     long = last > 1000
@@ -259,5 +259,9 @@ def loss_view(reel: Reel, name: str, counts: str, title: str = "") -> View:
         "y": reel.each(drawable(np.minimum(reel.loss[:, :-1], _OFF_VIEW * top))),
         "step": np.arange(reel.steps - 1),
     }
-    x = Axis(int(long), last, counts, log=long, whole=True)
-    return View(_loss_spec(), {"trail": Table(trail)}, x, Axis(0, top, name), scrubs="update", title=title)
+    x = (
+        Axis(0.8, 1.4 * last, counts, log=True)
+        if long
+        else Axis(-0.03 * last, 1.03 * last, counts, whole=True)
+    )
+    return View(_loss_spec(), {"trail": Table(trail)}, x, Axis(0, top, name), scrubs="update")

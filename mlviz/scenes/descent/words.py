@@ -51,6 +51,12 @@ def sentences(run: Descent, start: str, lead: str, height: str) -> dict[str, str
         if run.stable_rate and schedule.per_epoch == 1
         else "The rate is too large for slopes this steep"
     )
+    too_short = "The steps are too short for slopes this gentle."
+    too_long = "A smaller rate, or a falling one, would let it settle."
+    if run.landscape.narrow:
+        too_short = too_long = (
+            "The valley is narrow: a rate that its steep sides can bear barely moves along its floor."
+        )
     progress = "it is still going down"
     if run.landscape.knows_distance:
         progress = "it has come <<come:%>> of the way to the bottom"
@@ -68,9 +74,8 @@ def sentences(run: Descent, start: str, lead: str, height: str) -> dict[str, str
         "zigzagged": "[[warn|Oscillating.]] The steps overshoot the bottom and swing back, though by less each "
         f"time. After <<ran>> {height} is <<loss>>.",
         "bounced": f"[[warn|Oscillating.]] After <<ran>> it still bounces from side to side, and {height} is "
-        "<<loss>>. A smaller rate, or a falling one, would let it settle.",
-        "crawled": f"[[muted|Crawling.]] After <<ran>> {progress}, and {height} is <<loss>>. "
-        "The steps are too short for slopes this gentle.",
+        f"<<loss>>. {too_long}",
+        "crawled": f"[[muted|Crawling.]] After <<ran>> {progress}, and {height} is <<loss>>. " + too_short,
         "arrived": f"[[good|Converged.]] After <<ran>> it is at the bottom, where the slope is flat and {height} is <<loss>>.",
         "neared": f"[[good|Converging.]] After <<ran>> {progress}, and {height} is <<loss>>. "
         "The steps shrink by themselves as the slope flattens.",
