@@ -344,7 +344,7 @@ _EXAMPLES = (
         {"mode": "averaged", "n": 200, "noise": 0.55, "seed": 4, "by": "mistake", "epochs": 5},
     ),
     Example(
-        "online", "A stream against repeated passes", {"mode": "online", "n": 400, "noise": 0.4, "seed": 3}
+        "online", "A stream against repeated passes", {"mode": "online", "n": 300, "noise": 0.4, "seed": 27}
     ),
     Example(
         "early-stopping",
