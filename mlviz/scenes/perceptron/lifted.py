@@ -48,7 +48,10 @@ def original(steps: Steps, drawn: np.ndarray) -> Picture:
     run, inputs = steps.run, steps.run.space.inputs
     polar = run.space.lift == "polar"
     pole = run.space.centre[None][:polar]
-    x, y = (charts.axis_over(inputs.X[:, side], inputs.names[side], include=pole[:, side]) for side in (0, 1))
+    x, y = (
+        charts.axis_over(inputs.X[:, side], inputs.names[side], include=pole[:, side].tolist())
+        for side in (0, 1)
+    )
     low, high = np.array([(x.low, y.low), (x.high, y.high)], dtype=float)
     keys = charts.class_keys(run.sides.names, run.sides.places)
     view = View(

@@ -25,8 +25,8 @@ def _largest(run: PerceptronRun, most: int) -> np.ndarray:
     return np.sort(np.argsort(-np.abs(run.w), kind="stable")[:most])
 
 
-@charts.spec
-def _bars_spec() -> list[Any]:
+def bar_layers() -> list[Any]:
+    """Over the table "weights": place, weight, printed, and the tones positive and negative."""
     rows = source("weights", x="0", x2="datum.weight", y="datum.place - 0.36", y2="datum.place + 0.36")
     ends = source("weights", x="datum.weight", y="datum.place")
     left = "datum.weight < 0"
@@ -41,7 +41,10 @@ def _bars_spec() -> list[Any]:
     ]
 
 
-def weight_bars(steps: Steps, most: int = _MOST_BARS, noun: str = "weights") -> View:
+_bars_spec = charts.spec(bar_layers)
+
+
+def weight_bars(steps: Steps, most: int = _MOST_BARS) -> View:
     run = steps.run
     largest = _largest(run, most)
     weights, (positive, negative) = steps.states[:, largest], side_tones(run)
@@ -56,7 +59,9 @@ def weight_bars(steps: Steps, most: int = _MOST_BARS, noun: str = "weights") -> 
         },
         charts.axis_over(weights, "weight", include=[0], margin=0.2),
         Axis(len(largest) - 0.5, -0.5, "", labels=names, room=110 if max(map(len, names)) < 14 else 170),
-        title=f"The {noun}" if len(largest) == len(run.w) else f"The {most} largest of {len(run.w):,} {noun}",
+        title="The weights"
+        if len(largest) == len(run.w)
+        else f"The {most} largest of {len(run.w):,} weights",
         legend=charts.class_keys(
             [f"for {name}" for name in charts.signed(run.sides.names)], run.sides.places, "area"
         ),
@@ -79,7 +84,7 @@ def _neuron_spec() -> list[Any]:
     )
     total, gate, answer = (source(None, x=x, y=y) for x, y in (("6.6", "5"), ("8.9", "5"), ("8.9", "2.6")))
     paper = {"fill": charts.tone("paper")}
-    big = {"fontSize": 18, "fontWeight": 700}
+    big: dict[str, Any] = {"fontSize": 18, "fontWeight": 700}
     return [
         charts.segments(wires, side, expr("1 + 8 * datum.share"), opacity=0.8),
         charts.boxes(plate, "paper", cornerRadius=8, stroke=charts.tone(side)),
@@ -153,7 +158,8 @@ def neuron(steps: Steps, ask: Sequence[float] | None) -> Picture:
 
 def reading(run: PerceptronRun) -> tuple[str, dict[str, Any]]:
     """A sentence's worth of what the weights say, and the values for its slots."""
-    clauses, values = [], {}
+    clauses = []
+    values: dict[str, Any] = {}
     for sign, key, name in zip((1, -1), ("pro", "con"), charts.signed(run.sides.names), strict=True):
         column = int((sign * run.w).argmax())
         if sign * run.w[column] > 0:
