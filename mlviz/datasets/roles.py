@@ -1,7 +1,7 @@
 """Which column to predict, and which to leave out, when nobody has said."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,18 +19,27 @@ _COUNTER_NAME = re.compile(
     r"|patient|student|customer|unnamed: 0",
     re.IGNORECASE,
 )
+_REMARK_NAME = re.compile(r"(note|remark|comment)s?", re.IGNORECASE)
 _TARGET_NAME = re.compile(
     r"target|class|label|outcome|response|species|diagnosis|survived|churn", re.IGNORECASE
 )
 
 
-def suggested(frame: pd.DataFrame, name: str = "table", nameless_first: bool = False) -> Dataset:
+def suggested(
+    frame: pd.DataFrame,
+    name: str = "table",
+    *,
+    nameless_first: bool = False,
+    spared: Collection[str | None] = (),
+) -> Dataset:
+    """`spared` columns are kept whatever they look like."""
     if not len(frame.columns):
         raise InputError("The table has no columns.")
     reasons = {
         column: reason
         for place, column in enumerate(frame.columns)
-        if (reason := _reason_to_leave_out(frame[column], place == 0, nameless_first and place == 0))
+        if column not in spared
+        and (reason := _reason_to_leave_out(frame[column], place == 0, nameless_first and place == 0))
     }
     if len(frame.columns) - len(reasons) < 2:  # a poor column is better than none
         reasons = {column: reason for column, reason in reasons.items() if reason == FREE_TEXT}
@@ -94,13 +103,14 @@ def _reason_to_leave_out(column: pd.Series, first: bool, nameless: bool) -> str 
 
 
 def _target(frame: pd.DataFrame, usable: list[str]) -> str:
-    """The last column if it answers yes or no, or else one that is named like a target, or else the last."""
-    last = frame[usable[-1]]
-    if last.dtype == "str" and {word.casefold() for word in last.dropna().unique()[:3]} <= (
-        POSITIVE_WORDS | NEGATIVE_WORDS
-    ):
-        return usable[-1]
+    """The last column, unless another is named like a target and the last does not answer yes or no."""
+    usable = [column for column in usable if not _REMARK_NAME.fullmatch(column)] or usable
     named = [column for column in usable if _TARGET_NAME.fullmatch(column)]
     if not named and "x" not in map(str.casefold, usable):  # beside x, y may be a coordinate
         named = [column for column in usable if column.casefold() == "y"]
-    return (named or usable)[-1]
+    return named[-1] if named and not _answers_yes_or_no(frame[usable[-1]]) else usable[-1]
+
+
+def _answers_yes_or_no(column: pd.Series) -> bool:
+    words = column.dropna().unique()[:3] if column.dtype == "str" else [""]
+    return {word.casefold() for word in words} <= POSITIVE_WORDS | NEGATIVE_WORDS

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mlviz.datasets.dataset import Dataset
 from mlviz.datasets.frames import as_text
+from mlviz.datasets.reader.columns import plain_spellings
 from mlviz.datasets.reader.corrections import GAPS, Corrections
 
 
@@ -46,5 +47,4 @@ def corrections_for(data: Dataset, unsettled: Collection[str | None] = ()) -> Co
 
 
 def _is_doubtful(categories: pd.Series) -> bool:
-    plain = categories.str.lower().str.replace(r"\s+", " ", regex=True)
-    return not plain.is_unique or bool(categories.str.match(r"[^\pL]*\pN").any())
+    return not plain_spellings(categories).is_unique or bool(categories.str.match("[^A-Za-z]*[0-9]").any())

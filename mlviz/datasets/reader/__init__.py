@@ -45,7 +45,8 @@ def _dataset(cells: Cells, given: Corrections, name: str, reading: Reading) -> D
         )
     earlier = list(reading.questions)
     frame = typed_frame(body, names, given, reading)
-    data = suggested(frame, name, nameless_first=not written[0] and any(written))
+    nearly_numbers = [asked.column for asked in reading.questions if asked.is_about_numbers]
+    data = suggested(frame, name, nameless_first=not written[0] and any(written), spared=nearly_numbers)
     reading.rows = body.rows.tolist()
     if earlier:  # the rows come first: settling them may change the names, and settle the cells too
         reading.questions = earlier

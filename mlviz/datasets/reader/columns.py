@@ -43,6 +43,12 @@ def with_kinds(frame: pd.DataFrame, given: Corrections) -> pd.DataFrame:
     return frame
 
 
+def plain_spellings(words: pd.Series) -> pd.Series:
+    """Without the differences that are likelier slips than meant: case, width, spacing and a full stop."""
+    plain = pc.utf8_lower(pc.utf8_normalize(pa.array(words), "NFKD"))
+    return pd.Series(pd.array(plain, dtype="str")).str.replace(r"\s+", " ", regex=True).str.removesuffix(".")
+
+
 class _Column:
     def __init__(self, name: str, cells: pa.Array, rows: np.ndarray, reading: Reading) -> None:
         self.name, self.cells, self.rows, self.reading = name, cells, rows, reading
@@ -66,7 +72,10 @@ class _Column:
     def _mixes_marks(self, numbers: Numbers, other: Numbers) -> bool:
         """As in 1.234 beside 2,5, where the first would change its value."""
         changed = np.isfinite(numbers.values) & (numbers.values != other.values)
-        return bool(changed.any() and not matches(self.cells, r".*[.,].*[.,].*").any())
+        point, comma, grouped = (
+            matches(self.cells, f".*{marks}.*").any() for marks in (r"\.", ",", "[.,].*[.,]")
+        )
+        return bool(changed.any() and point and comma and not grouped)
 
     def _holds_numbers(self, numbers: Numbers, words: np.ndarray) -> bool:
         count, strays = self.present.sum(), words.sum()
@@ -122,7 +131,7 @@ class _Column:
         spellings = (
             column.value_counts(sort=False).sort_values(ascending=False, kind="stable").index.to_series()
         )
-        plain = spellings.str.lower().str.replace(r"\s+", " ", regex=True)
+        plain = plain_spellings(spellings)
         if plain.is_unique:
             return column
         commonest = spellings.groupby(plain.to_numpy()).transform("first")

@@ -105,6 +105,10 @@ class Question:
     fixes: Mapping[str, Mapping[str, Any]]  # a label, which never quotes the file -> the corrections it makes
     column: str | None = None  # if it matters only while this column is in use
 
+    @property
+    def is_about_numbers(self) -> bool:
+        return any("number" in fix.get("kinds", {}).values() for fix in self.fixes.values())
+
     def message(self, given: Corrections) -> str:
         ways = []
         for label, changes in self.fixes.items():

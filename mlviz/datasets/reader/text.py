@@ -130,4 +130,8 @@ def _guess(text: str) -> str:
             ]
             if cells and fit[other] >= 0.6 and all(map(looks_numeric, cells)):
                 return other
-    return best if fit[best] >= min(0.45, fit[spaces]) and fit[best] else spaces if fit[spaces] else ","
+    if fit[best] >= 0.45:
+        return best
+    if sum(not re.search(r"[\s;|,]", line.strip()) for line in lines) * 2 > len(lines):
+        return "\t"  # a cell on each line
+    return best if fit[best] >= fit[spaces] else spaces

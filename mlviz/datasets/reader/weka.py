@@ -22,13 +22,13 @@ def is_arff(text: str) -> bool:
 
 def arff_cells(text: str, given: Corrections) -> tuple[Cells, Corrections]:
     text = tidy(text).replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
-    check_size(rows=text.count("\n"), slack=2000)
     # liac-arff knows no dates, and cuts the fraction off an "integer", which Weka does not.
     text = re.sub(_DECLARATION + r"integer\b.*", r"\1numeric", text)
     text = re.sub(_DECLARATION + r"date\b.*", r"\1string", text)
     try:
         file = arff.loads(text, return_type=arff.DENSE_GEN)
-        check_size(columns=len(file["attributes"]))
+        columns = len(file["attributes"])
+        check_size(rows=text.count("\n") - columns, columns=columns, slack=2000)
         rows = chain([[name for name, _ in file["attributes"]]], file["data"])
         cells = cells_of_rows(["" if cell is None else label_name(cell) for cell in row] for row in rows)
     except InputError:

@@ -34,7 +34,9 @@ def workbook_cells(content: bytes, given: Corrections, reading: Reading) -> Cell
     try:
         _check_unpacked(content)
         sheet = _sheet(CalamineWorkbook.from_filelike(io.BytesIO(content)), given, reading)
-    except (zipfile.BadZipFile, zlib.error, CalamineError, EOFError, OSError, RuntimeError, UnicodeError):
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, CalamineError, EOFError, OSError, RuntimeError, ValueError):
         raise InputError(_NOT_XLSX) from None
     check_size(cells=sheet.height * sheet.width, slack=MOST_TITLE_ROWS)
     return cells_of_rows(_rows(sheet, given.decimal or "."))
@@ -71,7 +73,9 @@ def _sheet(book: CalamineWorkbook, given: Corrections, reading: Reading) -> Cala
     name = given.sheet or reading.sheets[0]
     if given.sheet is None and len(sheets) > 1:
         visible = (
-            book.get_sheet_by_name(each.name) for each in sheets if each.visible == SheetVisibleEnum.Visible
+            book.get_sheet_by_name(each.name, load_merged_cells=False)
+            for each in sheets
+            if each.visible == SheetVisibleEnum.Visible
         )
         sizes = {each.name: each.height * each.width for each in visible if min(each.height, each.width) > 1}
         name = max(sizes, key=sizes.__getitem__, default=name)
@@ -83,7 +87,7 @@ def _sheet(book: CalamineWorkbook, given: Corrections, reading: Reading) -> Cala
         else:
             reading.notes.append(f"Of the workbook's {len(sheets)} sheets, {quoted(name)} was read.")
     reading.found["sheet"] = name
-    return book.get_sheet_by_name(name)
+    return book.get_sheet_by_name(name, load_merged_cells=True)
 
 
 def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[list[str]]:
