@@ -56,7 +56,7 @@ class FeatureDraws:
 
     def _afresh(self, trees: np.ndarray, level: Level) -> np.ndarray:
         tickets = self._tickets(trees)
-        stuck = ~varies(self.problem, level, self._lowest(tickets)).any(1)
+        stuck = varies(self.problem, level, self._lowest(tickets)).sum(1) == 0
         if stuck.any():  # a draw that cannot split the node is made again, from the features that can
             every = np.indices(tickets[stuck].shape)[1]
             tickets[stuck] += ~varies(self.problem, level.only(stuck), every)
@@ -111,3 +111,8 @@ def polls(ballots: Iterable[np.ndarray], classes: int, may_vote: np.ndarray | No
 def losses(answers: np.ndarray, y: np.ndarray, classes: int) -> np.ndarray:
     """For each row, whether its class is wrong, or its squared error."""
     return answers != y if classes else (answers - y) ** 2
+
+
+def mean_loss(total: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The share wrong, or the mean squared error. With no row to judge it is undefined."""
+    return total / np.where(rows > 0, rows, np.nan)

@@ -123,7 +123,7 @@ def _plan(values: Values, data: Recipe) -> Recipe:
     # Other settings may have changed the picture or the rows since the click.
     point = values.point if len(values.point) == plotted(run.value) else ()
     row = values.row if values.row - 1 in run.value.coding.rows else None
-    return shown(run, ask=point or row, staged=values.staged)
+    return shown(run, staged=values.staged, **({"ask": point or row} if point or row else {}))
 
 
 def _react(event: Event, _: Values) -> Mapping[str, Any]:

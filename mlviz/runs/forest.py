@@ -24,7 +24,7 @@ from mlviz.runs.tree.fitting import checked_grow, rules_of
 __all__ = ["forest"]
 
 MOST_TREES = 1_000
-MOST_WORK = 150_000_000  # trees × rows × (features + 10)
+MOST_WORK = 100_000_000  # trees × rows × the work for a row
 _CELLS_AT_ONCE = 200_000  # rows × classes, over the trees that are grown together
 Redraw = Literal["split", "tree"]
 
@@ -100,8 +100,7 @@ class ForestRun:
 
     def errors(self, rows: str) -> np.ndarray:
         """After each tree: the share wrong, or the mean squared error. NaN with no row to judge."""
-        total, count = self.losses[rows].T
-        return total / np.where(count > 0, count, np.nan)
+        return algorithm.mean_loss(*self.losses[rows].T)
 
     @property
     def oob_error(self) -> float:
@@ -114,7 +113,7 @@ class ForestRun:
     @property
     def deep_tree_error(self) -> float:
         """On the test rows."""
-        return float(self.deep_losses[self.is_test].mean()) if self.is_test.any() else np.nan
+        return float(algorithm.mean_loss(self.deep_losses[self.is_test].sum(), self.is_test.sum()))
 
     @property
     def importance(self) -> pd.Series:
@@ -185,8 +184,8 @@ def forest(
     check_number("The share of rows to hold out", test, 0, 1)
     check_whole("The seed", seed, 0, 2**63)
     rules = rules_of(data, "cart", criterion, max_depth, min_leaf, 0.0)
-    _check_work(trees, len(data), len(data.features))
     coding = coding_of(data, regression=rules.criterion == "squared_error")
+    _check_work(coding.problem, trees)
     d, n = coding.problem.columns.shape
     max_features = (
         algorithm.usual_features(d, coding.problem.classes) if max_features is None else max_features
@@ -207,12 +206,15 @@ def forest(
     return ForestRun(data, coding, rules, members, samples, is_test, max_features, redraw, bootstrap)
 
 
-def _check_work(trees: int, rows: int, features: int) -> None:
-    most = max(1, MOST_WORK // (max(rows, 1) * (features + 10)))
+def _check_work(problem: Problem, trees: int) -> None:
+    (features, rows), classes = problem.columns.shape, max(problem.classes, 3)
+    # Fitted to timings: cuts cost more with many classes, and groups of categories much more.
+    for_a_row = (features + 10) * max(classes / 4, 1) + problem.categories.sum() * classes**2 / 50
+    most = max(1, int(MOST_WORK / (rows * for_a_row)))
     if trees > most:
         raise InputError(
-            f"On {rows:,} rows and {counted(features, 'feature')} the limit is {counted(most, 'tree')}; more would "
-            "take minutes. Grow fewer trees, or use fewer rows or features."
+            f"On this table of {rows:,} × {features:,} the limit is {counted(most, 'tree')}; more would take too "
+            "long. Grow fewer trees, or use fewer rows, features or categories."
         )
 
 

@@ -16,7 +16,7 @@ from mlviz.scenes.forest.frames import Frames, with_blank
 from mlviz.scenes.matrix import confusion_panel
 
 _SPLITS, _MOST_FEATURES, _MOST_BARS = 7, 60, 12
-ERRORS = {"oob": ("out of bag", "warn"), "test": ("test", "model"), "training": ("training", "faint")}
+ERRORS = {"oob": ("out of bag", "warn"), "test": ("test", "model"), "training": ("training", "rest")}
 
 
 def _tiles(count: int) -> tuple[dict[str, np.ndarray], Axis, Axis]:
@@ -136,9 +136,9 @@ def features(frames: Frames) -> View:
         states[frame, : len(nodes)] = (
             1 + member.drawn[tree.table[nodes]][:, shown] + (tree.feature[nodes, None] == shown)
         )
-        for place, node in enumerate(nodes):
-            texts[frame, place] = (
-                f"{f'Depth {tree.depth[node]}' if place else 'Root'}: {question(member, node, coding)}"
+        for order, node in enumerate(nodes):
+            texts[frame, order] = (
+                f"{f'Depth {tree.depth[node]}' if order else 'Root'}: {question(member, node, coding)}"
             )
     split, place = np.divmod(np.arange(states[0].size), len(shown))
     cells = {
@@ -212,7 +212,14 @@ def ballots(frames: Frames) -> View:
 
 @charts.spec
 def _errors_spec() -> list[Any]:
-    deep = source(None, "isFinite($deep)", x="xDomain[0]", x2="xDomain[1]", y="$deep", y2="$deep")
+    deep = source(
+        None,
+        "isFinite($deep_test_error)",
+        x="xDomain[0]",
+        x2="xDomain[1]",
+        y="$deep_test_error",
+        y2="$deep_test_error",
+    )
     layers = [charts.segments(deep, "ink", 2, strokeDash=[7, 5])]
     for rows, (_, colour) in reversed(ERRORS.items()):
         layers.append(charts.path(source("errors", "datum.x <= $trees", y=f"datum.{rows}"), colour))

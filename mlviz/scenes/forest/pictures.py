@@ -101,7 +101,7 @@ def _regions_spec() -> list[Any]:
 def plane(frames: Frames) -> tuple[View, View]:
     """The vote everywhere, and the new tree's regions."""
     run, x, y = frames.run, _axis(frames, 0), _axis(frames, 1)
-    side = int(np.clip((170_000 / len(frames.trees)) ** 0.5, 48, 110))
+    side = int(np.clip((130_000 / len(frames.trees)) ** 0.5, 48, 110))
     grid = np.reshape(np.meshgrid(_cells(x, side), _cells(y, side)), (2, -1))
     ballots = np.array(list(run.ballots_for(grid)))
     box = [(float(x.low), float(x.high), float(y.low), float(y.high))]

@@ -20,9 +20,9 @@ from mlviz.scenes.impurity.measures import (
     formula,
     fraction,
     joined,
-    short,
     slots,
 )
+from mlviz.scenes.tree.words import short
 
 _SENTENCES = {
     "shares": "The bag holds <<contents>>. How hard is it to guess what one draw will give? "
@@ -141,7 +141,7 @@ def _bag_working(run: Bag, names: list[str], tones: list[str]) -> Working:
     shown = list(enumerate(tones[:WRITTEN_OUT]))
     each: dict[str, Any] = {}
     for place, _ in shown:
-        each |= {f"p{place}": run.shares[place], f"name{place}": short(names[place])}
+        each |= {f"p{place}": run.shares[place], f"name{place}": short(names[place], 14)}
         each[f"rest{place}"] = run.counts.sum() - run.counts[place]
         each[f"surprise{place}"] = algorithm.surprise(run.counts)[place] if run.counts[place] else np.inf
 

@@ -25,10 +25,6 @@ MEASURES = {
 }
 
 
-def short(name: str, most: int = 14) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"
-
-
 def coloured(colour: str, latex: str) -> str:
     return rf"\textcolor{{{colour}}}{{{latex}}}"
 

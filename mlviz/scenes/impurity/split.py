@@ -17,9 +17,9 @@ from mlviz.scenes.impurity.measures import (
     formula,
     fraction,
     joined,
-    short,
     slots,
 )
+from mlviz.scenes.tree.words import short
 
 MOST_BRANCHES = 14  # that are drawn and get a step each
 
@@ -112,7 +112,7 @@ def _working(run: Split, shown: np.ndarray, cases: list[str]) -> Working:
     each: dict[str, Any] = {}
     for place in range(min(len(sizes), WRITTEN_OUT + 1)):
         each |= {f"size{place}": sizes[place], f"within{place}": working.after[place]}
-        each |= {f"name{place}": short(run.branches[place]), f"share{place}": working.share[place]}
+        each |= {f"name{place}": short(run.branches[place], 14), f"share{place}": working.share[place]}
     places = range(min(len(sizes), WRITTEN_OUT + 1))
     shares = [rf"<<name{place}>> \colon \; {fraction(f'size{place}', 'n')}" for place in places]
     terms = [rf"{fraction(f'size{place}', 'n')} \times <<within{place}:f>>" for place in places]
@@ -129,7 +129,7 @@ def _working(run: Split, shown: np.ndarray, cases: list[str]) -> Working:
             Line(
                 "Branch",
                 formula(run.criterion, tones, r"(Y \mid X = <<name>>)"),
-                slots=slots(run.counts[branch]) | {"name": short(run.branches[branch])},
+                slots=slots(run.counts[branch]) | {"name": short(run.branches[branch], 14)},
                 when={"step": step},
             )
             for step, branch in enumerate(shown, 2)
@@ -145,7 +145,8 @@ def _working(run: Split, shown: np.ndarray, cases: list[str]) -> Working:
         ),
         Line(
             "After",
-            rf"{given} = \sum P(v) \, {letter}(Y \mid X = v) = {joined(terms, most=4)} <<after_is:eq>> {coloured(colour, '<<after:f>>')}",
+            rf"{given} = \sum P(v) \, {letter}(Y \mid X = v) = {joined(terms, most=4)} "
+            f"<<after_is:eq>> {coloured(colour, '<<after:f>>')}",
             slots=each,
             when={"step": [averaged, averaged + 1]},
         ),
