@@ -60,3 +60,10 @@ def test_awkward_names_reach_the_scene_as_typed(lesson):
     words = words_at(scene, -1) + json.dumps(json.loads(payload(scene)), ensure_ascii=False)
     assert sum(name in words for name in AWKWARD_NAMES) >= 2
     assert not any(escaped in words_at(scene, -1) for escaped in ("&amp;", "&lt;", "\\$", "&#"))
+
+
+def test_a_table_of_messages_suits_the_spam_filter_alone():
+    rows = [f"ham\tsee you at {hour} then\nspam\twin {hour} prizes now" for hour in range(10)]
+    data = read("\n".join(rows), "sms", Corrections()).data
+    assert [path for path, lesson in lessons().items() if not misfit(lesson, data)] == ["spam-filter"]
+    check_scene(scene_with(lessons()["spam-filter"], data))

@@ -131,6 +131,12 @@ IN_DOUBT = {
         "Row 2 has “1.234”",
         [["a", "b"], [1.234, "x"], [5.678, "x"]],
     ),
+    "sideways": ("x 1 2 3\ny 2 4 5\n", "Row 1", [["x", "y"], [1, 2], [2, 4], [3, 5]]),
+    "second header": (
+        "Sky,Play\nkind,answer\n" + "Sun,No\nSun,Yes\n" * 2,
+        "Row 2",
+        [["Sky", "Play"], *[["Sun", "No"], ["Sun", "Yes"]] * 2],
+    ),
     "open quote": ('a\tb\n1\t"so\n2\tno\n', "Row 2 opens", [["a", "b"], [1, '"so'], [2, "no"]]),
     "years as names": (
         "k,2019,2020\np,5,7\nq,6,8\n",
@@ -193,6 +199,15 @@ def test_a_sparse_first_row_of_data_is_not_taken_for_a_title(load):
     with pytest.raises(InputError, match="Row 1"):
         load("7,,,\n" + joined(",", TABLE[1:]))
     assert len(load("7,,,\n" + joined(",", TABLE[1:]), keep=[1])) == 5
+
+
+def test_rows_with_few_cells_are_not_taken_for_titles(load):
+    data = load("v1,v2,,\nham,go to it,,\nspam,win it all,,\nham,so it is,more,x\nspam,a b c,d,e\n")
+    assert (len(data), list(data.frame)[:2]) == (4, ["v1", "v2"])
+
+
+def test_long_codes_keep_every_digit(load):
+    assert load("card,y\n9007199254740993,1\n9007199254740992,0\n").frame["card"][0] == "9007199254740993"
 
 
 def test_empty_and_repeated_names_are_made_distinct(load):

@@ -40,6 +40,7 @@ def load(
     keep: Sequence[int] = (),
     ragged: str | None = None,
     wrap: int | None = None,
+    transpose: bool | None = None,
     gaps: Sequence[str] | None = None,
 ) -> Dataset:
     """A table to learn from: a bundled name, a DataFrame, or a CSV, TSV, text, xlsx or ARFF file.

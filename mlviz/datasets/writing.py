@@ -14,7 +14,7 @@ from mlviz.datasets.reader.corrections import GAPS, Corrections
 
 def rows_of(data: Dataset) -> list[list[str]]:
     """The names, then the rows. A gap is empty."""
-    columns = [as_text(data.frame[name]).fillna("").tolist() for name in data.frame]
+    columns = [as_text(data.frame[name]).fillna("").tolist() for name in data.frame.columns]
     return [list(data.frame.columns), *map(list, zip(*columns, strict=True))]
 
 
@@ -27,7 +27,9 @@ def csv_text(rows: Iterable[Sequence[str]]) -> str:
 def corrections_for(data: Dataset, unsettled: Collection[str | None] = ()) -> Corrections:
     """Those with which its rows read back as this table. Columns that are `unsettled` are judged afresh."""
     texts = {
-        name: data.frame[name].dropna().drop_duplicates() for name in data.frame if not data.is_numeric(name)
+        name: data.frame[name].dropna().drop_duplicates()
+        for name in data.frame.columns
+        if not data.is_numeric(name)
     }
     words = {word for found in texts.values() for word in found[found.isin(GAPS)]}
     kinds = {
@@ -36,7 +38,9 @@ def corrections_for(data: Dataset, unsettled: Collection[str | None] = ()) -> Co
     return Corrections(
         target=data.target,
         include=data.features,
-        ignore=[name for name in data.frame if name not in (data.target, *data.features, *data.unsuited)],
+        ignore=[
+            name for name in data.frame.columns if name not in (data.target, *data.features, *data.unsuited)
+        ],
         positive=data.positive,
         kinds=kinds,
         separator=",",

@@ -70,11 +70,11 @@ def sheet_picker(draft: Draft) -> None:
 
 def role_controls(draft: Draft, data: Dataset) -> None:
     target, positive, unused = st.columns([1, 1, 2])
-    others = [name for name in data.frame if name != data.target]
+    others = [name for name in data.frame.columns if name != data.target]
     with target:
         _pick(
             "Target",
-            {name: name for name in data.frame},
+            {name: name for name in data.frame.columns},
             data.target,
             lambda name: draft.correct(
                 target=name, positive=None, ignore=[other for other in draft.given.ignore if other != name]
@@ -144,6 +144,13 @@ def _format_controls(draft: Draft) -> None:
 
         with column:
             _pick(label, names, 0 if value is False else value, changed, help)
+    _bound(
+        st.toggle,
+        "The table lies on its side",
+        bool(draft.given.transpose),
+        lambda on: draft.correct(transpose=on, header=None),
+        help="Turn this on if each row of the file is a feature, with its name first.",
+    )
 
 
 def _column_controls(draft: Draft, data: Dataset) -> None:

@@ -14,7 +14,8 @@ from mlviz.datasets.writing import corrections_for, csv_text, rows_of
 from mlviz.ui import visitor
 
 _KEY = "table draft"
-_RENAMING = {"encoding", "separator", "header", "quotes", "wrap"}
+_RENAMING = {"encoding", "separator", "header", "quotes", "wrap", "transpose"}
+_UNDONE_IF_WRONG = {"kinds", "skip", "gaps"}  # their controls show only beside a table
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Draft:
     is_file: bool = True  # or else mlviz wrote the content, from a table or the grid
     reading: Reading = field(default_factory=Reading)
     beside: visitor.OwnTable | None = None  # the visitor's table when this was last read
+    complaint: str = ""  # about a correction that was not made
 
     def read(self) -> None:
         """The lessons get the table as soon as nothing about it is in doubt."""
@@ -41,9 +43,14 @@ class Draft:
 
     def correct(self, **changes: Any) -> None:
         """What was said about the columns does not outlive a change that may rename them."""
-        given = Corrections() if "sheet" in changes else self.given
+        before, readable = self.given, self.reading.data is not None
+        given = Corrections() if "sheet" in changes else before
         self.given = replace(about_columns(given, ()) if _RENAMING & set(changes) else given, **changes)
         self.read()
+        self.complaint = self.reading.problem if readable and set(changes) <= _UNDONE_IF_WRONG else ""
+        if self.complaint:
+            self.given = before
+            self.read()
 
     def answer(self, fix: Mapping[str, Any]) -> None:
         merged = self.given.plus(fix)
@@ -52,7 +59,9 @@ class Draft:
     def use_features(self, features: Collection[str]) -> None:
         data = self.reading.data
         assert data is not None
-        ignored = [name for name in data.frame if name not in (*features, data.target, *data.unsuited)]
+        ignored = [
+            name for name in data.frame.columns if name not in (*features, data.target, *data.unsuited)
+        ]
         self.correct(include=list(features), ignore=ignored, target=data.target)
 
 

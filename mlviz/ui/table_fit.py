@@ -4,6 +4,7 @@ from mlviz.datasets import Dataset
 from mlviz.datasets.targets import MOST_CLASSES, class_names
 from mlviz.lessons.data_choice import OWN
 from mlviz.lessons.lesson import Lesson
+from mlviz.runs.spam_filter.process import text_columns
 
 
 def misfit(lesson: Lesson, data: Dataset) -> str | None:
@@ -11,7 +12,7 @@ def misfit(lesson: Lesson, data: Dataset) -> str | None:
     choice = lesson.data(lesson.values({**lesson.examples[0].values, **lesson.own_table, "data": OWN}))
     if choice is None:
         return "It has its own examples."
-    if not data.features:
+    if not (data.features or (lesson.path == "spam-filter" and text_columns(data))):
         return "There is no feature to learn from. Bring back a column."
     if choice.task == "number" and not data.is_numeric(data.target):
         return "Choose a column of numbers as the target."

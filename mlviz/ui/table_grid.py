@@ -52,7 +52,7 @@ def grid() -> None:
             placeholder="Choose a table",
             width=300,
         )
-        st.button("Start a blank table", on_click=_start, args=(None,))
+        st.button("Start a blank table", on_click=_blank)
         widen = st.button("Add a column")
     state, draft = st.session_state.get(_KEY), current_draft()
     if state is None or state.draft is not draft:
@@ -75,6 +75,10 @@ def _copy() -> None:
     if name := st.session_state["table copy"]:
         visitor.use_table(bundled(name))
         st.session_state["table copy"] = None
+
+
+def _blank() -> None:
+    _start(None)
 
 
 def _start(draft: Draft | None) -> _Grid:

@@ -32,6 +32,8 @@ def preview(draft: Draft) -> None:
     with st.container():
         if reading.data:
             _understood(draft, reading.data)
+        if draft.complaint:
+            message(draft.complaint)
     file_controls(draft)
 
 
@@ -62,7 +64,10 @@ def _understood(draft: Draft, data: Dataset) -> None:
                 )
         if reading.notes:
             st.html("".join(f'<p class="table-note">{escape(note)}</p>' for note in reading.notes))
-    role_controls(draft, data)
+    if all(
+        question.column for question in reading.questions
+    ):  # until the rows are settled, nor are the names
+        role_controls(draft, data)
 
 
 def _table(data: Dataset, reading: Reading) -> str:
@@ -71,7 +76,7 @@ def _table(data: Dataset, reading: Reading) -> str:
     places = places[:_FIRST_ROWS] + places[-_LAST_ROWS:] if cut else places
     shown, features = data.frame.iloc[places], set(data.features)
     heads, lines = [], [[f"<th>{reading.rows[place]:,}</th>"] for place in places]
-    for name in data.frame:
+    for name in data.frame.columns:
         role = "target" if name == data.target else "feature" if name in features else "unused"
         style = f'class="{role}{" number" * data.is_numeric(name)}"'
         heads.append(f"<th {style}><b>{escape(name)}</b><small>{_kind(data, name, role)}</small></th>")
@@ -95,6 +100,6 @@ def _kind(data: Dataset, name: str, role: str) -> str:
     kind = "number" if data.is_numeric(name) else counted(column.nunique(), "category", "categories")
     gaps = int(column.isna().sum())
     return (
-        ", ".join(filter(None, [kind, gaps and counted(gaps, "gap")]))
+        ", ".join(filter(None, [kind, counted(gaps, "gap") if gaps else ""]))
         + f"<br>{role.replace('unused', 'left out')}"
     )

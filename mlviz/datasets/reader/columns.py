@@ -38,7 +38,7 @@ def with_kinds(frame: pd.DataFrame, given: Corrections) -> pd.DataFrame:
     """`kinds` and `merge`, for a table that is already read."""
     frame = frame.copy(deep=False)
     for name in {*(given.kinds or ()), *given.merge}:
-        text = pa.array(as_text(frame[name]).to_numpy(object, na_value=None), pa.string())
+        text = pa.array(as_text(frame[name]).tolist(), pa.string(), from_pandas=True)
         frame[name] = _Column(name, text, np.arange(len(frame)) + 1, Reading()).typed(".", given)
     return frame
 
@@ -90,7 +90,8 @@ class _Column:
             return False
         if not strays:
             whole = not (numbers.values % 1 > 0).any()
-            codes = matches(self.cells, "0[0-9]+|[0-9]{19,}") if whole else words
+            # Leading zeros, or more digits than a float keeps.
+            codes = matches(self.cells, "0[0-9]+|9[0-9]{15}|[0-9]{17,}") if whole else words
             if codes.any():
                 self._note(codes, "so it is read as codes, not as numbers")
             return not codes.any()

@@ -35,6 +35,7 @@ class Corrections:
     keep: Sequence[int] = ()
     ragged: str | None = None
     wrap: int | None = None
+    transpose: bool | None = None
     gaps: Sequence[str] | None = None
 
     def __post_init__(self) -> None:

@@ -12,6 +12,7 @@ from mlviz.datasets.roles import DATE
 from mlviz.errors import InputError
 
 _SAMPLE = 100
+_ANSWERS = {"yes", "no", "true", "false"}
 
 
 def usual_width(cells: Cells) -> int:
@@ -88,7 +89,18 @@ def _first_full_row(cells: Cells, given: Corrections) -> int:
         thin &= cells.filled[head, 0]
     for blank in np.flatnonzero(np.diff(cells.rows[: head.stop + 1]) > 1) + 1:
         thin[:blank] |= (counts[:blank] < usual).all()
-    return int(np.append(thin & ~np.isin(cells.rows[head], given.keep), False).argmin())
+    thin &= ~np.isin(cells.rows[head], given.keep)
+    starts = (place for place in range(len(thin)) if not thin[place] or _is_sparse_data(cells, place, width))
+    return next(starts, len(thin))
+
+
+def _is_sparse_data(cells: Cells, place: int, width: int) -> bool:
+    """A title shares no word with the column under it."""
+    words = {column: cell for column, cell in enumerate(cells.row(place)) if cell and not is_figure(cell)}
+    below = slice(place + 2, place + _SAMPLE)  # the next row may be the header, which a title can echo
+    return cells.widths[place] == width and any(
+        cell in cells.columns[column][below].to_pylist() for column, cell in words.items()
+    )
 
 
 def _is_clear_of_title(cells: Cells, top: int, given: Corrections) -> bool:
@@ -109,8 +121,9 @@ def _holds_names(cells: Cells, top: int, given: Corrections) -> bool | None:
             continue
         if not numeric:
             below = column.to_pylist()
-            repeated += cell in below
-            unique += cell not in below and len(set(below)) < len(below)
+            alike = cell in below or {word.lower() for word in (cell, *below)} <= _ANSWERS
+            repeated += alike
+            unique += not alike and len(set(below)) < len(below)
         elif is_figure(cell):
             figures.append(cell)
         else:
@@ -122,7 +135,7 @@ def _holds_names(cells: Cells, top: int, given: Corrections) -> bool | None:
             return True if not repeated and (unique or words > 1) else None
         return None if not repeated and (unique > 2 or _count_up(figures)) else False
     if repeated and first not in map(body.row, np.flatnonzero(np.array(body.columns[0]) == first[0])[:20]):
-        return False if repeated >= unique else None
+        return False if repeated >= 3 * unique else None
     return None if repeated else True
 
 

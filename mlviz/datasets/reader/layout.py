@@ -20,10 +20,17 @@ _LAST_ROWS = 5
 
 def table_of(cells: Cells, given: Corrections, reading: Reading) -> tuple[list[str], Cells]:
     """The names as written ("" where there is none), and the rows of data."""
-    cells = _without(cells, np.isin(cells.rows, given.skip), reading)
     if len(cells.columns) == 1:
         cells = _wrapped(cells, given, reading)
+    if given.transpose:
+        cells = _transposed(cells)
+    cells = _without(cells, np.isin(cells.rows, given.skip), reading)
     top, named = find_top(cells, given, reading)
+    if given.transpose is None and not (top or named or reading.questions) and _is_sideways(cells):
+        reading.ask(
+            f"{cells.described(0)} is a name and then numbers, as in a table that lies on its side.",
+            {"Turn its rows into columns": {"transpose": True}, "Read it as it is": {"transpose": False}},
+        )
     reading.found["header"] = int(cells.rows[top]) if named else False
     if top:
         more = f" and {counted(top - 1, 'more row')}" * (top > 1)
@@ -42,12 +49,12 @@ def table_of(cells: Cells, given: Corrections, reading: Reading) -> tuple[list[s
     elif named:
         width = max(width, int(cells.widths[top])) if len(body) > 2 else int(cells.widths[top])
     asked = len(reading.questions)
-    for check in (_check_totals, _check_units, _check_repeated_header, _check_footnote):
+    for check in (_check_totals, _check_units, _check_repeated_header, _check_second_header, _check_footnote):
         if len(reading.questions) == asked:
             check(names, body, given, reading)
     if len(reading.questions) == asked:
         body = _even(body, width, given, reading)
-    used = np.flatnonzero(body.filled.any(0) | [bool(name) for name in names])
+    used = np.flatnonzero(body.filled.any(0) | np.array(list(map(bool, names))))
     check_size(rows=len(body), columns=len(used))
     if len(used) < 2:
         raise InputError(
@@ -68,6 +75,22 @@ def _without(cells: Cells, unwanted: np.ndarray, reading: Reading) -> Cells:
 
 def _rows(rows: np.ndarray) -> str:
     return f"row{'s' * (len(rows) > 1)} {listed(list(map(str, rows)), 6)}"
+
+
+def _is_sideways(cells: Cells) -> bool:
+    if not 1 < len(cells) < min(len(cells.columns) - 1, 10):
+        return False
+    names = cells.columns[0].to_pylist()
+    return (
+        len(set(names)) == len(names)
+        and not any(map(is_figure, names))
+        and all(map(is_figure, cells.row(0)[1:]))
+    )
+
+
+def _transposed(cells: Cells) -> Cells:
+    check_size(columns=len(cells))
+    return cells_of_rows(column.to_pylist() for column in cells.columns)
 
 
 def _wrapped(cells: Cells, given: Corrections, reading: Reading) -> Cells:
@@ -149,6 +172,19 @@ def _check_units(names: list[str], body: Cells, given: Corrections, reading: Rea
             reading,
             **fix,
         )
+
+
+def _check_second_header(names: list[str], body: Cells, given: Corrections, reading: Reading) -> None:
+    """Among columns of words, it is the one row that shares no value with those below."""
+    first, below = body.row(0), [column[1:1000].to_pylist() for column in body.columns]
+    repeating = sum(len(set(column)) * 1.5 <= len(column) for column in below if column)
+    alike = any(
+        is_figure(cell) or cell in (*column, *given.gap_words)
+        for cell, column in zip(first, below, strict=True)
+    )
+    if any(names) and repeating > 1 and not alike:
+        fix = {"Take it as the header": {"header": int(body.rows[0])}}
+        _doubt(body, [0], "shares no value with the rows below, like a header", given, reading, **fix)
 
 
 def _check_totals(_: list[str], body: Cells, given: Corrections, reading: Reading) -> None:

@@ -91,7 +91,7 @@ def _sheet(book: CalamineWorkbook, given: Corrections, reading: Reading) -> Cala
 
 
 def _rows(sheet: CalamineSheet, decimal: str) -> Iterator[list[str]]:
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if left == right and top < len(rows) and left < len(rows[top]):  # one value for several rows
             for row in rows[top : bottom + 1]:
