@@ -1,5 +1,7 @@
 """Tables and settings at the edge of what a lesson can take."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
@@ -33,6 +35,11 @@ AWKWARD = {
     "200 categories": table_of([[f"c{row}"] for row in range(200)], ["yes", "no"] * 100),
     "odd names": table_of(_X, np.where(_Y == "yes", "<=50K", "</script>"), ["a.b", "it's <<x>>"]),
 }
+
+
+def refusal_allowed(name, names):
+    """Only the named tables, and those with nothing to learn from, may end in an InputError."""
+    return suppress(*[mlviz.InputError] * (name in ("one row", "one class", "all gaps", *names)))
 
 
 def ends_of(lesson, example, changes):

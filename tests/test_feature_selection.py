@@ -1,4 +1,3 @@
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +19,7 @@ from sklearn.tree import DecisionTreeClassifier
 import mlviz
 from mlviz.algorithms import feature_selection
 from mlviz.lessons.feature_selection import LESSON
-from tests.awkward_tables import AWKWARD, ends_of, table_of
+from tests.awkward_tables import AWKWARD, ends_of, refusal_allowed, table_of
 from tests.scene_checks import check_scene, words_at
 
 USEFUL = {"useful 1", "useful 2", "useful 3"}
@@ -216,7 +215,9 @@ def test_too_long_a_search_is_refused_before_it_starts():
 def test_an_awkward_table_plays_or_is_refused(name, mode):
     other = {"test": 0.0, "standardise": False, "by": "gain", "direction": "backward", "model": "neighbours"}
     for changes in ({}, other):
-        with suppress(mlviz.InputError):
+        with refusal_allowed(
+            name, ["two rows", "a number as target", "huge", "huge and tiny", "200 categories"]
+        ):
             check_scene(LESSON.recipe({"mode": mode, "data": "own", **changes}, AWKWARD[name]).value.scene)
 
 

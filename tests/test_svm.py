@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 import mlviz
 from mlviz.lessons.svm import LESSON
 from mlviz.scenes.svm.pictures import Cloud
-from tests.awkward_tables import AWKWARD, ends_of, table_of
+from tests.awkward_tables import AWKWARD, ends_of, refusal_allowed, table_of
 from tests.scene_checks import check_scene, words_at
 
 
@@ -163,8 +163,10 @@ def test_labels_come_back_as_written():
 @pytest.mark.parametrize("mode", ["margin", "soft", "lift", "kernel"])
 @pytest.mark.parametrize("name", AWKWARD)
 def test_an_awkward_table_plays_or_is_refused(name, mode):
+    not_two_inputs = ["one feature", "twin columns", "200 categories"] * (mode == "lift")
     for standardise in (False, True):
-        with suppress(mlviz.InputError):
+        too_large = ["huge", "huge and tiny", "far away"] * (not standardise)
+        with refusal_allowed(name, not_two_inputs + too_large):
             given = {"mode": mode, "data": "own", "standardise": standardise}
             check_scene(LESSON.recipe(given, AWKWARD[name]).value.scene)
 

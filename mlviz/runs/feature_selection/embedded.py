@@ -75,7 +75,10 @@ class PenaltyRun:
     @cached_property
     def l2(self) -> Path:
         check_stiffness(self.prices[0], reach_of(self.task.X))
-        w = np.array([fit(self.task.X, self.task.y, C).w for C in self.prices])
+        w = np.zeros_like(self.l1.w)
+        for place, C in enumerate(self.prices):
+            w[place] = fit(self.task.X, self.task.y, C).w
+            progress.report((place + 1) / len(w))
         return _path(self.task, self.prices, w, (w**2).sum(1) / 2)
 
     def to_frame(self) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from mlviz.scenes.feature_selection import panels
 
 MOST_PATHS = 50
 
-_COUNTS = "At **C = <<C>>**, [[model|L1]] has set **<<l1_zeros:n>> of <<d:n>>** weights to exactly 0; L2 still uses <<l2_used:n>>."
+_COUNTS = "At **C = <<C>>**, [[model|L1]] has set **<<l1_zeros:n>> of <<d:n>>** weights to exactly 0; L2 uses <<l2_used:n>>."
 _SENTENCES = {
     "path": f"{_COUNTS} As C falls, errors cost less, and L1 drops each weight that no longer pays for itself.",
     "chosen": f"{_COUNTS} [[good|Selection stops here]], keeping <<kept>>.",

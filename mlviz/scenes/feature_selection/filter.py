@@ -20,8 +20,10 @@ WRITTEN_OUT = 3  # branches that a formula spells out
 
 _KEPT = "The cut-off keeps **<<features>>**, down to “<<name>>” with "
 _SENTENCES = {
-    "positive": f"{_KEPT}**|r|\u00a0=\u00a0<<merit>>**. The filter scores each feature alone, and sees only straight-line links.",
-    "negative": f"{_KEPT}r = <<r>>. It falls as the target rises, which is just as useful, so rank by **|r|\u00a0=\u00a0<<merit>>**.",
+    "positive": f"{_KEPT}**|r|\u00a0=\u00a0<<merit>>**. "
+    "The filter scores each feature alone, and sees only straight-line links.",
+    "negative": f"{_KEPT}r = <<r>>. It falls as the target rises, "
+    "which is just as useful, so rank by **|r|\u00a0=\u00a0<<merit>>**.",
     "undefined": f"{_KEPT}no r at all: it or the target never varies. That counts as 0.",
     "gain": f"{_KEPT}a [[model|gain of <<merit>> bits]]. The filter scores each feature alone, blind to what the others tell.",
 }
@@ -139,16 +141,17 @@ def _correlation(run: FilterRun, last: np.ndarray) -> tuple[list[Line], dict[str
         "xx": xx,
         "yy": yy,
         "r": r,
-        "r_is": relation(lambda xy, xx, yy: xy / np.sqrt(xx) / np.sqrt(yy), xy, xx, yy),
+        "r_is": relation(lambda xy, xx, yy: np.nan_to_num(xy / np.sqrt(xx) / np.sqrt(yy)), xy, xx, yy),
     }
     lines = [
         Line(
             f"Pearson's r, for x = “<<column>>”{coded}",
-            r"r = \frac{\Sigma (x - \overline{x})(y - \overline{y})}{\sqrt{\Sigma (x - \overline{x})^2 \, \Sigma (y - \overline{y})^2}} = "
+            r"r = \frac{\Sigma (x - \overline{x})(y - \overline{y})}"
+            r"{\sqrt{\Sigma (x - \overline{x})^2 \, \Sigma (y - \overline{y})^2}} = "
             r"\frac{<<xy>>}{\sqrt{<<xx>> \times <<yy>>}} <<r_is:eq>> <<r>>",
         ),
         Line(
-            "The means of the <<n:n>> rows, and the score",
+            "The means (n = <<n:n>>), and the score",
             r"\overline{x} = <<x_mean>> \qquad \overline{y} = <<y_mean>> \qquad \left| r \right| = \textcolor{model}{<<merit>>}",
         ),
     ]

@@ -22,7 +22,7 @@ _SENTENCES = {
     "wrong": "<<model>> stopped at its cap on epochs with [[bad|<<slips>>]] on the wrong side, so it has no margin.",
     "widest": "The [[good|support vector machine]] picks the line with the widest margin: **<<margin>>**, against the "
     "perceptrons' best of <<rival>>. It rests on <<support>> alone.",
-    "overlap": "[[warn|No line keeps these classes apart]], so there is no margin to widen. "
+    "overlap": "[[warn|No line keeps these classes apart]] by any visible margin. "
     "Show “Soft margin and C” to let rows into the margin at a price, or bend the boundary with a kernel.",
 }
 _LEGEND = [Key("margin", "model", "dashed"), Key("nearest rows", "model", "ring")]
@@ -43,7 +43,7 @@ def margins_scene(run: MarginRun) -> Scene:
         "case": [*case, "widest" if run.separable else "overlap"],
         "model": frame.model.to_numpy(str),
         "margin": margins,
-        "margin_is": relation(lambda score, length: y * score / length, score, run.lengths),
+        "margin_is": relation(lambda score, length: np.nan_to_num(y * score / length), score, run.lengths),
         "edge": edge,
         "rival": np.nan_to_num(margins[:-1], nan=-np.inf).max(),
         "slips": [counted(count, "row") for count in frame.wrong],

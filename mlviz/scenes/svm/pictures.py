@@ -15,7 +15,7 @@ from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
 
 W = ("$w0", "$w1")
-GRID = 64  # points a side at which a curved boundary is sampled
+GRID = 56  # points a side at which a curved boundary is sampled
 
 
 @dataclass(frozen=True, eq=False)
