@@ -9,7 +9,7 @@ import mlviz
 from mlviz.datasets import Dataset
 from mlviz.datasets.bundled import bundled, bundled_tables
 from mlviz.datasets.synthetic import GENERATORS, MANY_CLASSES
-from mlviz.datasets.targets import MOST_CLASSES, classes_of
+from mlviz.datasets.targets import class_names
 from mlviz.errors import InputError
 from mlviz.lessons.recipe import Recipe
 from mlviz.lessons.settings import Choice, FromData, ManyFromData, Number, Setting, Values
@@ -23,11 +23,6 @@ def _generated(values: Values) -> bool:
 
 def _columns(data: Dataset) -> list[str]:
     return list(data.frame.columns)
-
-
-def _class_names(data: Dataset) -> list[str]:
-    column = data.frame[data.target]
-    return classes_of(column).names if 0 < column.nunique() <= MOST_CLASSES else []
 
 
 @dataclass(frozen=True)
@@ -90,7 +85,7 @@ class DataChoice:
                 "Positive class",
                 "The class that counts as +1. All others count as −1.",
                 "",
-                _class_names,
+                class_names,
                 when=lambda values: self.task == "sides" and table(values),
                 more=True,
             ),
@@ -122,7 +117,7 @@ class DataChoice:
         positive = None
         if self.task == "sides":
             positive = values["positive"] = (
-                values.positive or data.positive or next(iter(_class_names(data)), "")
+                values.positive or data.positive or next(iter(class_names(data)), "")
             )
         if values.data == OWN:
             return Recipe(

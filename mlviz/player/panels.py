@@ -44,7 +44,7 @@ class Axis:
     whole: bool = False  # ticks on whole numbers only
     labels: Sequence[str] = ()  # plain text for the ticks at 0, 1, 2, ...
     room: int | None = None  # pixels for the ticks and title, where the usual amount is wrong
-    least_unit: float = 0  # pixels a unit needs; with less room the view shows a window and pans
+    least_unit: float | str = 0  # pixels a unit needs; with less room the view shows a window and pans
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,6 +26,7 @@ class Column:
 @dataclass(frozen=True, eq=False)
 class Tabs:
     tabs: Mapping[str, Node]
+    follows: str = ""  # a scene value that names the open tab; choosing a tab then goes to its first step
 
 
 @dataclass(frozen=True)

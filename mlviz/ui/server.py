@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from streamlit import net_util, runtime
+from threadpoolctl import threadpool_limits
 
 from mlviz.lessons.catalog import lessons
 from mlviz.player import assets
@@ -76,6 +77,7 @@ async def _forget_those_who_left() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     # To judge a connection from another site, Streamlit would ask outside hosts for this machine's address.
     net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+    threadpool_limits(1)  # one visitor's matrices must not take every core from the class
     _compressed("vega")
     for lesson in lessons().values():  # so that no visitor waits for a lesson's specs and formulas
         build(lesson.recipe(lesson.examples[0].values))

@@ -23,6 +23,10 @@ const blocksOf = (node) => (node.children ? node.children.flatMap(blocksOf) : [n
  * @returns {Record<string, any>}
  */
 export function focused(layout, kind) {
+  if (layout.follows) {
+    const tabs = Object.entries(layout.tabs).map(([name, node]) => [name, focused(node, kind)]);
+    return { ...layout, tabs: Object.fromEntries(tabs) };
+  }
   const [main, ...others] = blocksOf(layout);
   const named = others.flatMap((node) =>
     node.tabs ? Object.entries(node.tabs) : [[PANEL_NAMES[node.kind], node]],

@@ -20,16 +20,17 @@ export class Camera {
   aim(panel, moment, size) {
     this.axes = [panel.x, panel.y];
     this.size = size;
+    const resolved = (given) => (typeof given === "string" ? moment.gliding(given) : given);
     const ends = this.axes.map((axis) =>
       [axis.low, axis.high].map((end) => {
-        const value = typeof end === "string" ? moment.gliding(end) : end;
+        const value = resolved(end);
         return axis.log ? Math.log(value) : value;
       }),
     );
     const spans = ends.map(([low, high]) => high - low || 1);
     let fitting = spans.map((span, side) => size[side] / Math.abs(span));
     if (panel.equal) fitting = fitting.map(() => Math.min(...fitting));
-    const readable = fitting.map((unit, side) => Math.max(unit, this.axes[side].least_unit));
+    const readable = fitting.map((unit, side) => Math.max(unit, resolved(this.axes[side].least_unit)));
     this.widest = Math.min(...fitting.map((unit, side) => unit / readable[side]));
     this.units = readable.map(
       (unit, side) => Math.sign(spans[side]) * Math.max(unit * this.zoom, fitting[side]),

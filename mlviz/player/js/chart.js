@@ -19,6 +19,7 @@ function vegaAxis(side, axis) {
     orient: side === "x" ? "bottom" : "left",
     title: { signal: `${side}Title` },
     tickCount: { signal: side === "x" ? "max(2, width / 90)" : "max(2, height / 55)" },
+    ...(axis.log && { values: { signal: `${side}Ticks` }, tickCount: 1000 }),
     ...(axis.whole && { tickMinStep: 1 }),
     ...(axis.labels.length && {
       values: { signal: `sequence(length(${labels}))` },
@@ -46,6 +47,24 @@ function vegaAxis(side, axis) {
     titleColor: tone("muted"),
     gridColor: tone("grid"),
   };
+}
+
+/**
+ * @param {number[]} ends of a log axis
+ * @param {number} most how many ticks there is room for
+ * @returns {number[]} powers of ten, with values between them where few are in view
+ */
+export function logTicks(ends, most) {
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  const span = Math.log10(high / low);
+  const every = Math.max(1, Math.ceil(span / most));
+  const ticks = [];
+  for (let power = every * Math.floor(Math.log10(low) / every); power <= Math.log10(high); power += every) {
+    const multiples =
+      span < 0.8 ? [1, 1.5, 2, 3, 4, 5, 6, 8] : span * 3 <= most || span < 2 ? [1, 2, 5] : [1];
+    ticks.push(...multiples.map((multiple) => Number(`${multiple}e${power}`)));
+  }
+  return ticks.filter((tick) => tick >= low && tick <= high);
 }
 
 /**

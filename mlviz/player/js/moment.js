@@ -28,6 +28,17 @@ export function nearestStep(scene, name, wanted, knob) {
   return best;
 }
 
+/**
+ * @param {Record<string, any>} scene
+ * @param {string} name
+ * @param {string} wanted
+ * @returns {number} the first step at which a value is these words
+ */
+export function firstStep(scene, name, wanted) {
+  const { data, words } = scene.values[name];
+  return Math.max(0, data.indexOf(words.indexOf(wanted)));
+}
+
 /** The values of a scene at one instant: a step, reached `mix` of the way from the step shown before. */
 export class Moment {
   /**

@@ -2,7 +2,7 @@ import { el } from "./dom.js";
 import { GridPanel } from "./grid.js";
 import { legendKey } from "./legend.js";
 import { MatrixPanel } from "./matrix.js";
-import { Moment } from "./moment.js";
+import { Moment, firstStep } from "./moment.js";
 import { PlotlyPanel } from "./plotly.js";
 import { Pool } from "./pool.js";
 import { Filled, templated } from "./template.js";
@@ -49,7 +49,7 @@ export class Stage {
    * @param {Record<string, any>} [layout]
    */
   show(scene, layout = scene.layout) {
-    Object.assign(this, { scene, panels: [], hovered: {}, chosen: {} });
+    Object.assign(this, { scene, panels: [], followers: [], hovered: {}, chosen: {} });
     this.observer.disconnect();
     this.sizes.clear();
     this.charts.release();
@@ -75,7 +75,7 @@ export class Stage {
    * @returns {HTMLElement}
    */
   build(node, inSight) {
-    if (node.kind === "Tabs") return this.buildTabs(node.tabs, inSight);
+    if (node.kind === "Tabs") return this.buildTabs(node, inSight);
     if (node.children) {
       const children = node.children.map((child, index) => {
         const element = this.build(child, inSight);
@@ -95,18 +95,18 @@ export class Stage {
   }
 
   /**
-   * @param {Record<string, any>} tabs
+   * @param {Record<string, any>} node
    * @param {() => boolean} inSight
    */
-  buildTabs(tabs, inSight) {
+  buildTabs({ tabs, follows }, inSight) {
     const names = Object.keys(tabs);
     const open = () => this.memory.tabs[names] ?? names[0];
     const pages = names.map((name) => this.build(tabs[name], () => inSight() && open() === name));
     const buttons = names.map((name) => {
       const onclick = () => {
-        this.memory.tabs[names] = name;
-        mark();
-        this.host.redraw();
+        if (follows) return this.host.scrub(firstStep(this.scene, follows, name));
+        show(name);
+        return this.host.redraw();
       };
       return el("button", { role: "tab", onclick }, name);
     });
@@ -115,7 +115,13 @@ export class Stage {
         pages[index].hidden = name !== open();
         buttons[index].setAttribute("aria-selected", name === open());
       });
+    const show = (name) => {
+      if (name === open()) return;
+      this.memory.tabs[names] = name;
+      mark();
+    };
     mark();
+    if (follows) this.followers.push((moment) => show(moment.get(follows)));
     return el("div.tabs", {}, el("div.tab-list", { role: "tablist" }, ...buttons), ...pages);
   }
 
@@ -169,6 +175,7 @@ export class Stage {
     const sentence = scene.sentences[moment.get("case")] ?? Object.values(scene.sentences)[0];
     this.sentence.use(coming ? scene.question : sentence).fill(coming ?? moment);
     this.sentence.element.classList.toggle("question", Boolean(coming));
+    for (const follow of this.followers) follow(moment);
     const visible = this.panels.filter(({ inSight }) => inSight());
     for (const { title } of visible) title.fill(moment);
     await Promise.all(visible.map(({ panel }) => panel.draw(moment, coming)));

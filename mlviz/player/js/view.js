@@ -1,4 +1,4 @@
-import { Chart, chartKey } from "./chart.js";
+import { Chart, chartKey, logTicks } from "./chart.js";
 import { el } from "./dom.js";
 import { FieldPainter } from "./field.js";
 import { listenToPointer } from "./gestures.js";
@@ -128,6 +128,7 @@ export class ViewPanel {
       const side = "xy"[index];
       chart.signal(`${side}Domain`, domain);
       chart.signal(`${side}Unit`, Math.abs(chart.camera.units[index]));
+      if (panel[side].log) chart.signal(`${side}Ticks`, logTicks(domain, size[index] / (index ? 35 : 70)));
       chart.signal(`${side}Title`, panel[side].title);
       chart.signal(`${side}Labels`, panel[side].labels);
       chart.signal(`${side}Room`, index ? padding.left : padding.bottom);
