@@ -9,6 +9,7 @@ from latex2mathml.converter import convert_to_element
 from mlviz.player.notation import SLOT
 
 _RELATIONS = set("=≈←⇒→≤≥<>")
+_FUNCTIONS = {"log", "ln", "exp", "sin", "cos", "tanh", "max", "min", "sign"}
 _MARK = "SLOT"
 
 
@@ -20,13 +21,15 @@ def mathml(latex: str) -> str:
     root = convert_to_element(SLOT.sub(lambda _: rf"\text{{{_MARK}{next(numbering)}}}", latex))
     for element in root.iter():
         _finish(element, slots)
+    for element in root.iter("mrow"):
+        _space(element)
     sides = [Element("span")]
     depth = 0
     for element in root[0]:
         sign = _sign(element)
         if not depth and len(sides[-1]) and (sign in _RELATIONS or element.get("width") == "2em"):
             sides.append(Element("span"))
-        if not len(sides[-1]) or (not depth and sign in "+−" and _ends_in_operand(sides[-1][-1])):
+        if not len(sides[-1]) or (not depth and sign in "+−" and _is_operand(sides[-1][-1][-1])):
             term = Element("math", displaystyle="true" if r"\displaystyle" in latex else "false")
             if len(sides) > 1 or len(sides[-1]):
                 term.append(Element("mi"))  # so that a leading sign is spaced as a binary operator
@@ -49,11 +52,22 @@ def _finish(element: Element, slots: list[tuple[str, str]]) -> None:
         element.set("displaystyle", "true")  # digits of a fraction stay large enough to project
 
 
+def _space(row: Element) -> None:
+    """As TeX would: a sign that only negates is tight, and a function's name stands clear."""
+    for before, element in zip([None, *row], row, strict=False):
+        operand_before = before is not None and _is_operand(before)
+        if element.tag == "mo" and element.text == "−" and not operand_before:
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+        name = element[0] if element.tag == "msub" else element
+        if name.tag in ("mi", "mo") and name.text in _FUNCTIONS:
+            element.set("style", f"padding:0 0.12em 0 {0.17 * operand_before}em")
+
+
 def _sign(element: Element) -> str:
     """The operator that this element is or starts with, or "?"."""
     by_style = {"eq": "=", "s": "+"}.get(element.get("data-style", ""))
     return by_style or (element.text if element.tag in ("mo", "mi") and element.text else "?")
 
 
-def _ends_in_operand(term: Element) -> bool:
-    return term[-1].tag != "mo" or _sign(term[-1]) in ")]}"
+def _is_operand(element: Element) -> bool:
+    return element.tag != "mo" or _sign(element) in ")]}|‖"
