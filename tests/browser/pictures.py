@@ -1,0 +1,41 @@
+"""`make pictures`: draw the home page's cards and the README's screenshot from the running app."""
+
+import io
+
+from PIL import Image, ImageOps
+
+from mlviz.lessons.catalog import lessons, picture_of
+from tests.browser.driver import ROOT, Screen, chromium, serving
+
+# The example and step that show a lesson best, where that is not the end of its first example.
+BEST = {}
+CARD = {
+    "position": "fixed",
+    "left": "270px",
+    "top": "60px",
+    "width": "690px",
+    "height": "490px",
+    "zIndex": 9,
+    "background": "white",
+}
+README = "perceptron?step=1"
+
+
+def save(screenshot, path, size=None):
+    image = Image.open(io.BytesIO(screenshot)).convert("RGB")
+    (ImageOps.contain(image, size, Image.LANCZOS) if size else image).quantize(
+        dither=Image.Dither.NONE, method=Image.Quantize.FASTOCTREE
+    ).save(path, optimize=True)
+
+
+with serving() as address, chromium() as browser:
+    screen = Screen(browser, address, reduced_motion="reduce")
+    save(screen.open(README).page.screenshot(), ROOT / "docs" / "screenshot.png")
+    for path, lesson in lessons().items():
+        screen.open(f"{path}?{BEST.get(path, 'step=999999')}")
+        screen.page.add_style_tag(content=".mlviz .tools { display: none !important; }")
+        picture = screen.root.locator(".plot:visible, .matrix:visible").first
+        # The shape of a card, which is not the shape that the lesson gives its picture.
+        picture.evaluate("(plot, style) => Object.assign(plot.closest('.panel').style, style)", CARD)
+        screen.page.wait_for_timeout(700)
+        save(picture.screenshot(), picture_of(lesson), (600, 400))
