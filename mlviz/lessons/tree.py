@@ -18,7 +18,7 @@ from mlviz.lessons.settings import Choice, Number, Values, Words, read_number
 NO_LIMIT = 30  # the depth slider's last stop
 _DATA = DataChoice(
     (
-        *("tennis", "restaurant", "weather", "lenses", "loans", "decoy", "xor_gate", "guess"),
+        *("tennis", "restaurant", "weather", "lenses", "loans", "decoy", "xor_gate", "guess", "halves"),
         *("iris", "penguins", "breast_cancer", "spambase", "auto_mpg"),
         *("moons", "blobs", "and", "xor", "circles", "spirals", "curve"),
     ),
@@ -312,7 +312,7 @@ LESSON = Lesson(
     },
     examples=(
         Example("tennis", "PlayTennis"),
-        Example("restaurant", "Restaurant: a tie and an empty branch", {"data": "restaurant"}),
+        Example("restaurant", "Restaurant: a five-way tie", {"data": "restaurant"}),
         Example("iris", "Iris: thresholds and regions", _PETALS),
         Example("xor", "XOR: no gain at first", {"data": "xor_gate"}),
         Example(
@@ -357,7 +357,7 @@ LESSON = Lesson(
         Example(
             "staircase",
             "What if: rotate",
-            _WHAT_IF | {"data": "and", "n": 400, "noise": 0.3, "change": "rotate"},
+            {"mode": "compare", "data": "halves", "change": "rotate"},
             step=-1,
         ),
         Example(
@@ -366,7 +366,7 @@ LESSON = Lesson(
             {"mode": "compare", "data": "guess", "change": "criterion"},
             step=-1,
         ),
-        Example("large", "A tree of 200 nodes", {"data": "spambase", "algorithm": "cart", "depth": 9}),
+        Example("large", "A tree of 200 nodes", {"data": "spambase", "algorithm": "cart", "depth": 10}),
     ),
     idea="A tree sorts rows by asking about one feature at a time. At each node it tries every feature, and every "
     "threshold of a number, and keeps the question whose branches are the least mixed: the one with the highest "

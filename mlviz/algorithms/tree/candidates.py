@@ -21,7 +21,7 @@ class Splits:
     threshold: np.ndarray
     below: np.ndarray  # the values on either side of the threshold
     above: np.ndarray
-    tried: np.ndarray  # the number of thresholds that it was picked from
+    tried: np.ndarray  # the number of thresholds that C4.5 picked it from
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ def best_splits(
     step = max(1, _CELLS_AT_ONCE // max(len(level.rows), 1))
     for start in range(0, len(numeric), step):
         _cut(problem, rules, level, rows, numeric[start : start + step], allowed, fixed, found)
-    for feature in np.flatnonzero((problem.categories > 0) & allowed.any(0)):
+    for feature in np.flatnonzero((problem.categories > 0) & allowed.any(0)).tolist():
         table = cuts.by_category(problem, level, rows, feature) * allowed[:, feature, None]
         routes = np.arange(table.shape[2])
         if rules.binary:
@@ -93,14 +93,18 @@ def _cut(
     fixed: np.ndarray,
     found: Splits,
 ) -> None:
-    every = cuts.every_cut(problem, level, rows, features, allowed[:, features])
+    # A limit on the branches' sizes, or a threshold set by hand, can rule out every border.
+    free = rules.min_leaf == 1 and not rules.guards and not problem.gappy.any() and np.isnan(fixed).all()
+    every = cuts.every_cut(
+        problem, level, rows, features, allowed[:, features], borders=bool(free and problem.classes)
+    )
 
     def values(feature: Any, place: np.ndarray) -> np.ndarray:
         return problem.columns[feature, level.rows[every.order[place]]]
 
     merits = cuts.merit(every.left, every.right, least_rows(every, rules), rules.criterion)
     ends = np.append(0, np.cumsum(every.per_pair))
-    tried = np.diff(np.append(0, np.cumsum(merits > -np.inf))[ends]) if rules.guards else every.per_pair
+    tried = np.diff(np.append(0, np.cumsum(merits > -np.inf))[ends]) if rules.guards else np.ones(len(ends))
     for node, place in np.argwhere(~np.isnan(fixed[:, features])):
         span, feature = slice(*ends[place * level.nodes + node :][:2]), features[place]
         low, high = (values(feature, every.place[span] + side) for side in (0, 1))
@@ -146,7 +150,7 @@ def scored(splits: Splits, problem: Problem, rules: Rules, nodes: tallies.Summar
     # The rows with a gap count as one more branch.
     parts, gaps = (entropy_terms(np.stack([p, 1 - p], axis=-1))[..., 0] for p in (sizes / size, 1 - known))
     split_info = by_feature(parts) + gaps
-    fee = rules.guards * np.log2(np.maximum(splits.tried, 1)) / size
+    fee = np.log2(np.maximum(splits.tried, 1)) / size
     usable = by_feature((sizes >= rules.min_leaf - 1e-6).astype(int)) >= 2
     net = gain - fee
     ratio = np.where(usable, net / np.maximum(split_info, TIE), 0.0)

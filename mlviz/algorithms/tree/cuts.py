@@ -8,6 +8,7 @@ from mlviz.algorithms.tree import tallies
 from mlviz.algorithms.tree.problem import TIE, Level, Problem, TooLarge
 
 EVERY_GROUPING = 8  # with more categories than this, only those in order of a class's share are tried
+ORDERINGS = 4  # by each of this many of the node's commonest classes
 
 
 class Cuts(NamedTuple):
@@ -21,9 +22,18 @@ class Cuts(NamedTuple):
 
 
 def every_cut(
-    problem: Problem, level: Level, rows: np.ndarray, features: np.ndarray, allowed: np.ndarray
+    problem: Problem,
+    level: Level,
+    rows: np.ndarray,
+    features: np.ndarray,
+    allowed: np.ndarray,
+    *,
+    borders: bool = False,
 ) -> Cuts:
-    """Sort by value, then keep a running total of the rows' tallies: a cut's left side is the total so far."""
+    """Sort by value, then keep a running total of the rows' tallies: a cut's left side is the total so far.
+
+    `borders` skips cuts inside a run of one class, where gain is convex and so never peaks (Fayyad and Irani).
+    """
     pairs, count = len(features) * level.nodes, len(level.rows)
     row_bits, rank_bits = count.bit_length(), problem.columns.shape[1].bit_length()
     if pairs.bit_length() + rank_bits + row_bits > 63:
@@ -45,14 +55,17 @@ def every_cut(
     differs = np.ones(len(key), dtype=bool)
     np.not_equal(key[:-1], key[1:], out=differs[:-1])
     differs[ends[ends > 0] - 1] = False
+    if borders:
+        y = problem.y.take(level.rows).astype(np.int16).take(order)
+        differs[1:-1] &= ~(differs[:-2] & differs[2:] & (y[1:-1] == y[2:]))
     place = np.flatnonzero(differs)
     per_pair = np.diff(np.searchsorted(place, ends))
-    running = np.zeros((len(rows), len(key) + 1))
-    np.cumsum(rows.take(order, axis=1), axis=1, out=running[:, 1:])
+    running = np.zeros((len(rows), len(key) + 1), dtype=rows.dtype)
+    np.cumsum(rows.take(order, axis=1), axis=1, dtype=rows.dtype, out=running[:, 1:])
     left, right = running.take(place + 1, axis=1), running[:, ends[1:]].repeat(per_pair, axis=1)
     right -= left
     left -= running[:, ends[:-1]].repeat(per_pair, axis=1)
-    return Cuts(per_pair, left, right, place, order)
+    return Cuts(per_pair, np.asarray(left, float), np.asarray(right, float), place, order)
 
 
 def merit(left: np.ndarray, right: np.ndarray, least: np.ndarray | float, criterion: str) -> np.ndarray:
@@ -106,6 +119,12 @@ class Groupings(NamedTuple):
         return self.turn[node, self.way[grouping]] <= self.last[grouping, None]
 
 
+def most_groupings(problem: Problem) -> int:
+    """At least as many as any feature has at a node."""
+    count = int(problem.categories.max())
+    return max(2 ** min(count, EVERY_GROUPING) // 2, count * ORDERINGS)
+
+
 def every_grouping(table: np.ndarray, criterion: str) -> Groupings:
     """For two classes or a number, the best grouping is among those in order of the mean (Breiman)."""
     entries, nodes, count = table.shape
@@ -115,7 +134,11 @@ def every_grouping(table: np.ndarray, criterion: str) -> Groupings:
         left = table @ member.T
         turn, last = np.broadcast_to(1 - member, (nodes, *member.shape)), np.zeros_like(way)
     else:
-        keys = table[1:2] if criterion == "squared_error" or entries == 2 else table
+        keys = table[1:2]
+        if criterion != "squared_error" and entries > 2:
+            keys = np.take_along_axis(
+                table, np.argsort(-table.sum(2), axis=0, kind="stable")[:ORDERINGS, :, None], 0
+            )
         orders = np.argsort(keys / np.maximum(tallies.size(table, criterion), TIE), kind="stable")
         running = [np.take_along_axis(table, order[None], 2).cumsum(2) for order in orders]
         left, turn = np.concatenate(running, axis=2), orders.argsort().swapaxes(0, 1)

@@ -11,6 +11,7 @@ import numpy as np
 
 from mlviz.algorithms.tree import tallies
 from mlviz.algorithms.tree.candidates import Candidates, best_splits, scored, slots
+from mlviz.algorithms.tree.cuts import most_groupings
 from mlviz.algorithms.tree.model import Questions, Stop, Tree, Visits
 from mlviz.algorithms.tree.problem import TIE, Level, Problem, Rules, TooLarge
 
@@ -37,7 +38,7 @@ def grow(
     samples = np.ones((1, len(problem.y))) if samples is None else samples
     root, rows = np.nonzero(samples)
     level = Level(rows, root, samples[root, rows].astype(float), len(samples))
-    root, parent, inherited = np.arange(level.nodes), np.full(level.nodes, -1), 0.0
+    root, parent, inherited = np.arange(level.nodes), np.full(level.nodes, -1), np.zeros(1)
     levels: list[dict[str, np.ndarray]] = []
     kept: list[Candidates] = []
     chosen, done, routed, searched = {0: choices}, 0, 0, 0
@@ -50,7 +51,7 @@ def grow(
         feature, gain = np.full(level.nodes, -1), np.zeros(level.nodes)
         found = None
         if len(nodes):
-            _check_room(problem, rules, len(nodes) + searched * tables, len(level.rows))
+            _check_room(problem, rules, len(nodes), searched * tables, len(level.rows))
             opened, every = level.only(is_open), np.ones((len(nodes), len(problem.columns)), dtype=bool)
             may_use = allowed(root[nodes], opened) if allowed else every
             wishes = {
@@ -147,8 +148,8 @@ def _questions(
     return Questions(feature, threshold, first_route, routes, first_child, branches, share)
 
 
-def _check_room(problem: Problem, rules: Rules, nodes: int, rows: int) -> None:
-    entries = problem.classes or 3
-    groupings = rules.binary * int(problem.categories.max()) * max(entries, 16)
-    if max(nodes * max(slots(problem, rules)[-1], groupings), rows) * entries > MOST_CELLS:
+def _check_room(problem: Problem, rules: Rules, nodes: int, nodes_kept: int, rows: int) -> None:
+    groupings = rules.binary * nodes * most_groupings(problem)
+    branches = (nodes + nodes_kept) * slots(problem, rules)[-1]
+    if max(groupings, branches, rows) * (problem.classes or 3) > MOST_CELLS:
         raise TooLarge

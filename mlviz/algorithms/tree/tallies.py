@@ -39,7 +39,8 @@ def of_rows(problem: Problem, level: Level, nodes: Summary) -> np.ndarray:
     """A tally for each row, shaped (entries, rows)."""
     y = problem.y[level.rows]
     if problem.classes:
-        return (y == np.arange(problem.classes)[:, None]) * level.weight
+        weight = level.weight if problem.gappy.any() else level.weight.astype(np.int32)  # integers add faster
+        return (y == np.arange(problem.classes)[:, None]) * weight
     r = (y - nodes.value[level.node, 0]) / np.sqrt(np.maximum(nodes.impurity, _TINY))[level.node]
     return np.stack([level.weight, level.weight * r, level.weight * r * r])
 

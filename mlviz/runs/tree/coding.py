@@ -72,11 +72,9 @@ def coding_of(data: Dataset, *, regression: bool) -> Coding:
     features: dict[str, list[str] | None] = {}
     columns = np.empty((len(data.features), len(rows)))
     for column, feature in zip(columns, data.features, strict=True):
-        features[feature] = categories = (
-            None if data.is_numeric(feature) else _categories(data.frame[feature])
-        )
-        column[:] = (
-            _numbers(data.frame[feature]) if categories is None else _codes(data.frame[feature], categories)
+        cells = data.frame[feature]
+        column[:], features[feature] = (
+            (_numbers(cells), None) if cells.dtype.kind in "iuf" else _categories(cells)
         )
     classes = None if regression else classes_of(data.frame[data.target])
     y = classes.codes if classes else _numbers(pd.Series(numbers_of(data), name=data.target))
@@ -90,20 +88,20 @@ def coding_of(data: Dataset, *, regression: bool) -> Coding:
     return Coding(problem, rows, features, data.target, classes, tuple(notes))
 
 
-def _categories(column: pd.Series) -> list[str]:
-    found = column.dropna().unique()
+def _categories(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    codes, found = pd.factorize(column.array)
     if len(found) > MOST_CATEGORIES:
         raise InputError(
             f"“{column.name}” has {len(found):,} different categories, past the limit of {MOST_CATEGORIES:,} "
             "for a tree. Leave it out."
         )
-    return list(dict.fromkeys(map(label_name, found)))
+    return np.where(codes < 0, np.nan, codes), [label_name(value) for value in found.tolist()]
 
 
 def _codes(column: pd.Series, names: list[str]) -> np.ndarray:
-    codes, found = pd.factorize(column)
+    codes, found = pd.factorize(column.array)
     places = {name: place for place, name in enumerate(names)}
-    return np.array([*(places.get(label_name(value), -1) for value in found), np.nan])[codes]
+    return np.array([*(places.get(label_name(value), -1) for value in found.tolist()), np.nan])[codes]
 
 
 def _numbers(column: pd.Series) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -10,8 +11,9 @@ import numpy as np
 from mlviz import progress
 from mlviz.algorithms.tree import Problem, Rules, TooLarge, Tree, grow, pruning
 from mlviz.algorithms.tree.growing import Choices, Path
-from mlviz.datasets import Dataset, split
+from mlviz.datasets import Dataset
 from mlviz.datasets.dataset import counted
+from mlviz.datasets.splitting import split_rows
 from mlviz.errors import InputError
 from mlviz.runs.checks import check_choice, check_data, check_number, check_whole
 from mlviz.runs.tree.coding import Coding, coding_of, is_quantity
@@ -54,11 +56,13 @@ def tree(
         check_number("alpha", alpha, 0, 1e200)
     if regression and prune == "error_based":
         raise InputError("Error-based pruning counts wrong classes. For a number, prune by cost-complexity.")
-    training = data
+    training, rows = data, np.arange(len(data))
     if validation is not None and not isinstance(validation, Dataset):
         check_number("The share of rows to hold out", validation, 0, 1)
-        training, validation = split(data, validation, seed)
+        rows, others = split_rows(len(data), validation, seed)
+        training, validation = data.take(rows), data.take(others)
     coding = coding_of(training, regression=regression)
+    coding = replace(coding, rows=rows[coding.rows])
     held_out = None if validation is None else _held_out(validation, coding)
     wishes = _choices(choices or {}, coding)
     grown = checked_grow(coding.problem, rules, choices=wishes)
@@ -90,8 +94,9 @@ def rules_of(
 
 def checked_grow(problem: Problem, rules: Rules, **options: Any) -> Tree:
     """`grow`, with progress reported and a tree too large for memory refused."""
+    options.setdefault("watch", progress.report)
     try:
-        return grow(problem, rules, **({"watch": progress.report} | options))
+        return grow(problem, rules, **options)
     except TooLarge:
         raise InputError(
             "This tree grows too large to hold: its tables of gains would pass 40 million numbers. Limit its "

@@ -12,7 +12,7 @@ from mlviz.runs.tree import wording
 from mlviz.runs.tree.run import TreeRun
 from mlviz.runs.tree.story import Story
 
-MOST_CURVE_ROWS = 1_300_000  # sorted again for the curves, over all the candidates
+MOST_CURVE_ROWS = 1_200_000  # sorted again for the curves, over all the candidates
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +31,9 @@ class Sheet:
     def __getitem__(self, name: str) -> Any:
         """A column of the table of gains, such as "gain" or "best"."""
         found = self.run.grown.candidates
-        return (
-            getattr(found, name)[self.run.grown.table[self.node], self.feature]
-            if found
-            else np.zeros(0, bool)
-        )
+        if not found:
+            return np.zeros(0, dtype=bool if name in ("usable", "eligible", "best") else float)
+        return getattr(found, name)[self.run.grown.table[self.node], self.feature]
 
     @property
     def chosen(self) -> np.ndarray:
@@ -90,7 +88,7 @@ def gain_curves(story: Story, sheet: Sheet, most: int) -> tuple[np.ndarray, np.n
     visits = story.training_visits
     level = Level(*visits, len(story.tree.size)).only(np.isin(np.arange(len(story.tree.size)), nodes))
     ranks = max(1, MOST_CURVE_ROWS // max(len(level.rows), 1))
-    wanted = np.flatnonzero(~np.isnan(sheet["threshold"].astype(float)) & (sheet.rank < ranks))
+    wanted = np.flatnonzero(~np.isnan(sheet["threshold"]) & (sheet.rank < ranks))
     parts = [(wanted, sheet["threshold"][wanted], sheet["gain"][wanted])]
     for feature in np.unique(sheet.feature[wanted]):
         candidates = wanted[sheet.feature[wanted] == feature]
@@ -101,4 +99,4 @@ def gain_curves(story: Story, sheet: Sheet, most: int) -> tuple[np.ndarray, np.n
     order = np.lexsort((threshold, candidate))
     candidate, threshold, gain = candidate[order], threshold[order], gain[order]
     fresh = (np.diff(candidate, prepend=-1) != 0) | (np.diff(threshold, prepend=0) != 0)
-    return candidate[fresh], threshold[fresh].astype(float), gain[fresh].astype(float)
+    return candidate[fresh], threshold[fresh], gain[fresh]

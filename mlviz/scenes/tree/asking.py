@@ -92,7 +92,7 @@ def asking_scene(run: TreeRun, example: Mapping[str, Any]) -> Scene:
         Timeline(len(focus), "ask", pace=0.8),
         _SENTENCES,
         values,
-        Column([Row([left, side], (2.7 if plane else 2.1, 1)), Working(lines, inline=True)], (1, "5.2em")),
+        Column([Row([left, side], (2.7 if plane else 2.1, 1)), Working(lines, inline=True)], (1, "4.4em")),
         smooth=tuple(following),
         notes=[*run.coding.notes, *regions_notes(run)],
         question="Where does the example go next?",
@@ -137,7 +137,7 @@ def _lines(
         formula = (
             r"P(<<answer>>) = \frac{<<most>>}{<<n>>} = <<share:f>>"
             if names
-            else r"\hat{y} = \bar{y} = <<mean>>"
+            else r"\hat{y} = \text{mean} = <<mean>>"
         )
         remark = (
             "from its parent's rows: <<mixture>>"

@@ -6,7 +6,6 @@ import numpy as np
 
 from mlviz.player import Col, Column, Grid, Node, Row, Scene, Table, Tabs, Timeline
 from mlviz.runs.checks import check_choice
-from mlviz.runs.tree import wording
 from mlviz.runs.tree.run import TreeRun
 from mlviz.runs.tree.story import Story, final_story
 from mlviz.scenes.tree import words
@@ -58,7 +57,7 @@ _SENTENCES = {
     "start": "<<opening>> Will the two ask the same questions?",
     "same": "Split <<step:n>> is [[good|on the same feature, with the same counts]]: **<<left>>** and **<<right>>**.",
     "other": "Split <<step:n>> [[warn|differs]]. Left: **<<left>>**. Right: **<<right>>**.",
-    "end": "The left tree has **<<left>>** and the right **<<right>>**. <<moral>>",
+    "end": "The left tree has **<<left>>**; the right has **<<right>>**. <<moral>>",
 }
 
 
@@ -75,18 +74,25 @@ def comparing_scene(run: TreeRun, before: TreeRun, change: str) -> Scene:
     following: dict[str, Any] = {}
     for side, story, title in zip(("left", "right"), stories, titles, strict=True):
         focus = np.pad(story.told, (1, steps - 1 - len(story.told)))
-        view, follows = diagram(story, focus=focus, name=side, title=title)
+        view, follows = diagram(story, focus=focus, name=side, title=title, overview=True)
         trees.append(view)
         following |= follows
-        splits = [_split_text(story, node) for node in story.told]
+        splits = [words.question(story.run, node) for node in story.told]
         values[side] = [
             "",
             *splits,
             *["already finished"] * (steps - 2 - len(splits)),
-            words.leaves_text(story.run.leaves),
+            f"{words.leaves_text(story.run.leaves)} and depth {story.run.depth}",
         ]
         if has_regions(story.run):
-            planes.append(regions(story, focus, editable=False, title=title))
+            planes.append(
+                regions(
+                    story,
+                    focus,
+                    editable=change != "" and (side == "right") == (change == "add"),
+                    title=title,
+                )
+            )
     same = [_same(stories, place) for place in range(steps - 2)]
     values["case"] = ["start", *np.where(same, "same", "other").tolist(), "end"]
     tabs = {"Trees": Row(trees)}
@@ -97,22 +103,11 @@ def comparing_scene(run: TreeRun, before: TreeRun, change: str) -> Scene:
         Timeline(steps, "compare"),
         _SENTENCES,
         values | following,
-        Column([Tabs(tabs), _summary(stories, titles, steps)], (1, "7em")),
+        Column([Tabs(tabs) if len(tabs) > 1 else Row(trees), _summary(stories, titles, steps)], (1, "6.6em")),
         smooth=tuple(following),
         notes=[*run.coding.notes, *regions_notes(run)],
         question="Will the next split be the same in both trees?",
     )
-
-
-def _split_text(story: Story, node: int) -> str:
-    tree, coding = story.tree, story.run.coding
-    feature = tree.feature[node]
-    cut = (
-        ""
-        if coding.problem.categories[feature]
-        else f" ≤ {wording.threshold_text(tree, tree.table[node], feature)}"
-    )
-    return words.short(coding.names[feature], 30) + cut
 
 
 def _same(stories: list[Story], place: int) -> bool:

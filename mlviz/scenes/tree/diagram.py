@@ -11,13 +11,16 @@ from mlviz.player.notation import number
 from mlviz.player.theme import class_tone
 from mlviz.runs.tree import wording
 from mlviz.runs.tree.run import TreeRun
+from mlviz.runs.tree.sheet import Sheet
 from mlviz.runs.tree.story import NEVER, Story, final_story
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
 from mlviz.scenes.tree import words
 from mlviz.scenes.tree.layout import tidy
+from mlviz.scenes.tree.sketch import sketch_layers, sketch_table
 
-_LEVEL, _LETTER = 90, 7.0  # pixels
+_LEVEL, _LETTER, _TOO_WIDE = 90, 7.0, 800  # pixels
+_TOO_DEEP = 5
 _BRIEFLY = {
     Stop.EMPTY: "empty",
     Stop.DEPTH: "depth limit",
@@ -30,23 +33,32 @@ _BRIEFLY = {
 
 
 @charts.spec
-def _spec() -> list[Any]:
+def _spec(sketching: bool) -> list[Any]:
     there = "datum.born <= $step && $step < datum.gone + (datum.gone == $step)"
+    closed = "datum.closing == $step ? $mix : 0"
+    position = {
+        "place": f"lerp([datum.own_x, datum.own_last], {closed})",
+        "from": f"lerp([datum.parent_x, datum.parent_last], {closed})",
+    }
     in_sight = (
         "datum.depth > yDomain[1] - 1 && datum.depth < yDomain[0] + 1 && "
-        "max(datum.at, datum.from) > xDomain[0] - 1 && min(datum.at, datum.from) < xDomain[1] + 1"
+        "max(datum.place, datum.from) > xDomain[0] - 1 && min(datum.place, datum.from) < xDomain[1] + 1"
     )
     unfolded = "!(length($toggled) && test(regexp('-(' + join($toggled, '|') + ')-'), datum.above))"
     # Zoomed far out there is no room for words, so a node shrinks to its bar.
     shared = {
         "roomy": f"xUnit > datum.unit * 0.75 && yUnit > {_LEVEL * 0.85}",
+        # A branch of the node in focus is drawn at the edge of the view rather than beyond it.
+        "at": "datum.near == $step && inrange(datum.from, xDomain) && span(xDomain) > datum.before + datum.after + 1"
+        " ? clamp(datum.place, xDomain[0] + datum.before + 0.5, xDomain[1] - datum.after - 0.5) : datum.place",
         "w": "min(0.47, datum.unit * 0.66 / xUnit)",
         "h": "datum.roomy ? 27 / yUnit : min(0.2, 8 / yUnit)",
         "fade": "datum.gone == $step ? 1 - 0.7 * $mix : datum.born == $step && $step ? $mix : 1",
     }
 
     def rows(table: str = "nodes", where: str = "", **columns: str) -> Any:
-        chart = source(table, f"{there} && {in_sight} && {unfolded}", **shared)
+        chart = source(table, there, **position).transform_filter(f"{in_sight} && {unfolded}")
+        chart = chart.transform_calculate(**shared)
         if table == "nodes":
             chart = chart.transform_calculate(
                 asks="datum.split <= $step && $step < datum.cut",
@@ -85,6 +97,7 @@ def _spec() -> list[Any]:
         None, "$about", x="xDomain[0]", y="yDomain[0]", x2="xDomain[1]", y2="yDomain[0] - 22 / yUnit"
     )
     return [
+        *(sketch_layers() if sketching else []),
         charts.segments(
             edges,
             f"{taken} ? 'model' : 'faint'",
@@ -129,47 +142,73 @@ def diagram(
     *,
     focus: np.ndarray | None = None,
     reached: Mapping[int, int] | None = None,
+    preview: Sheet | None = None,
+    overview: bool = False,
     name: str = "focus",
     title: str = "",
 ) -> tuple[View, dict[str, Any]]:
     """The view, and the scene values with which it follows the node in `focus` at each step.
 
-    `reached` lights a path: it gives the step at which each of its nodes is reached.
+    `reached` lights a path: it gives the step at which each of its nodes is reached. `preview` sketches the
+    selected candidate's branches at step 0. `overview` zooms out from a large tree at the last step.
     """
     run, tree, nodes = story.run, story.tree, story.drawn
     parent = np.searchsorted(nodes, tree.parent[nodes])
     x, depth, texts = tidy(parent), tree.depth[nodes], _texts(story, parent)
-    longest = max(len(text) for key in ("question", "answer", "branch", "counts") for text in texts[key])
-    unit = float(np.clip(longest * _LETTER + 14, 70, 138))
+    longest: float = max(len(text) for key in ("question", "answer", "branch") for text in texts[key])
+    longest = max(longest, *(len(text) * 0.8 for text in texts["counts"]))
+    unit = float(np.clip(longest * _LETTER + 14, 45, 130))
     judged = {verdict.node: step for step, verdict in story.verdicts.items()}
     split = story.split_at[nodes]
+    arrival = np.array([(reached or {}).get(node, NEVER) for node in nodes.tolist()])
+    before = np.maximum(nodes - tree.first_child[nodes[parent]], 0)
+    standing = story.gone[nodes] == NEVER
+    last_x = _closed_up(x, parent, standing)
     shared = {
         "node": nodes,
-        "at": x.astype(np.float32),
-        "from": x[parent].astype(np.float32),
+        "own_x": x.astype(np.float32),
+        "parent_x": x[parent].astype(np.float32),
+        "own_last": last_x.astype(np.float32),
+        "parent_last": last_x[parent].astype(np.float32),
         "depth": depth,
         "born": story.born[nodes],
         "gone": story.gone[nodes],
         "above": np.array(texts.pop("above")),
+        "near": np.where(
+            (depth > 0) & (focus is not None), (split if reached is None else arrival)[parent], NEVER
+        ),
+        "before": before,
+        "after": tree.branches[nodes[parent]] - 1 - before,
     }
     columns = {
         "split": split,
         "waits": np.where(split < NEVER, split, 0),
         "cut": story.cut_at[nodes],
         "judged": [judged.get(node, NEVER) for node in nodes.tolist()],
-        "reached": [(reached or {}).get(node, NEVER) for node in nodes.tolist()],
+        "reached": arrival,
         "untold": (split < NEVER) & ~np.isin(nodes, story.told),
         "flow": (tree.size[nodes] / tree.size[0]).astype(np.float32),
     }
     owner, bars = _bars(story)
+    fixed = {"unit": unit, "closing": len(story.kinds) - 1}
+    least: list[Any] = [unit, _LEVEL]
+    values: dict[str, Any] = {}
+    if focus is not None:
+        at = np.searchsorted(nodes, focus)
+        values = {f"{name}_x": np.append(x[at[:-1]], last_x[at[-1]]), f"{name}_y": depth[at] + 0.5}
+        if overview and (np.ptp(last_x[standing]) * unit > _TOO_WIDE or depth[standing].max() > _TOO_DEEP):
+            close = np.arange(len(focus)) < len(focus) - 1
+            values |= {f"{name}_across": unit * close, f"{name}_down": _LEVEL * close}
+            least = [f"{name}_across", f"{name}_down"]
     view = View(
-        _spec(),
+        _spec(preview is not None),
         {
-            "nodes": Table(shared | columns | texts | {"unit": unit}),
-            "bars": Table({key: column[owner] for key, column in shared.items()} | bars | {"unit": unit}),
+            "nodes": Table(shared | columns | texts | fixed),
+            "bars": Table({key: column[owner] for key, column in shared.items()} | bars | fixed),
+            **({"sketch": sketch_table(preview)} if preview else {}),
         },
-        Axis(float(x.min()) - 0.55, float(x.max()) + 0.55, least_unit=unit),
-        Axis(max(int(depth.max()), 2) + 0.56, -0.4, least_unit=_LEVEL),
+        Axis(float(x.min()) - 0.55, float(x.max()) + 0.55, least_unit=least[0]),
+        Axis(max(int(depth.max()), 2) + 0.56, -0.4, least_unit=least[1]),
         title=title,
         legend=words.class_keys(run),
         selects="about",
@@ -177,15 +216,21 @@ def diagram(
         zoom=True,
         follow=None if focus is None else (f"{name}_x", f"{name}_y"),
     )
-    if focus is None:
-        return view, {}
-    at = np.searchsorted(nodes, focus)
-    return view, {f"{name}_x": x[at], f"{name}_y": depth[at] + 0.5}
+    return view, values
+
+
+def _closed_up(x: np.ndarray, parent: np.ndarray, standing: np.ndarray) -> np.ndarray:
+    """Nodes stay put while the tree grows and is pruned. Only at the end do those left close up the gaps."""
+    if standing.all():
+        return x
+    closed, tight = x.copy(), tidy((np.cumsum(standing) - 1)[parent[standing]])
+    closed[standing] = tight + np.clip(0, x.min() - tight.min(), x.max() - tight.max())
+    return closed
 
 
 def _texts(story: Story, parent: np.ndarray) -> dict[str, list[str]]:
     run, tree, nodes = story.run, story.tree, story.drawn.tolist()
-    names, classes = run.coding.names, run.coding.problem.classes
+    classes = run.coding.problem.classes
     answers, tones = words.answers(run, tree.value[nodes])
     above = ["-"]
     for place in parent[1:].tolist():
@@ -200,12 +245,14 @@ def _texts(story: Story, parent: np.ndarray) -> dict[str, list[str]]:
     measure = words.measure(run).name
     return {
         "above": above,
-        "question": [names[feature] if feature >= 0 else "" for feature in features],
+        "question": [words.feature_name(run, feature) if feature >= 0 else "" for feature in features],
         "answer": answers,
         "tone": tones,
         "branch": ["", *branches],
         "counts": [
-            words.counts_text(parts) if 0 < classes <= 3 else words.rows_text(size)
+            words.counts_text([round(part, 1) for part in parts])
+            if 0 < classes <= 3
+            else words.rows_text(size)
             for parts, size in zip(counts, sizes, strict=True)
         ],
         "stopped": [_BRIEFLY.get(stop, "") for stop in stops],

@@ -57,7 +57,8 @@ def candidates_grid(sheet: Sheet, *, choosing: bool, narrow: bool) -> Grid:
         two_way = run.settings.binary or not run.coding.problem.categories[feature]
         link = ": " if run.coding.problem.categories[feature] else " "
         names.append(
-            run.coding.names[feature] + (link + words.short(labels[0], 30) if labels and two_way else "")
+            words.feature_name(run, feature)
+            + (link + words.short(labels[0], 30) if labels and two_way else "")
         )
     columns = {
         "candidate": np.arange(len(names)),
@@ -88,7 +89,7 @@ def candidates_grid(sheet: Sheet, *, choosing: bool, narrow: bool) -> Grid:
         where="node",
         click="choose" * choosing,
         button="Use",
-        title="Candidates <<place>>",
+        title="Candidates" if narrow else "Candidates <<place>>",
     )
 
 
@@ -112,7 +113,7 @@ def branches_grid(sheet: Sheet) -> Grid:
         **{name: sheet[name][owner] for name in ("weighted", "gain")},
         "mark": np.where(turn == 0, marks["mark"][owner], ""),
         "tone": marks["tone"][owner],
-        "figure_tone": np.where(turn == 0, marks["tone"][owner], "faint"),
+        "figure_tone": np.where(turn == 0, marks["tone"][owner], "muted"),
     }
     heads = [
         Col("Candidate", "**<<name>>**", left=True, tone="tone"),

@@ -29,7 +29,7 @@ _SENTENCES = {
     "Each feature is scored by its <<score_name>>, and the best will be the first question.",
     "stump": "The root holds all <<size>>: <<mixture>>. It stays a leaf, because <<reason>>.",
     "split": f"{_HERE} **<<asked>>** has the highest <<score_name>><<among>>, [[good|<<score:f>>]]. <<outcome>>",
-    "tie": f"{_HERE} <<tied:n>> features [[warn|tie]] with a <<score_name>> of <<score:f>>, and the leftmost, "
+    "tie": f"{_HERE} <<tied:n>> features [[warn|tie]] on <<score_name>>, at <<score:f>>, and the leftmost, "
     "**<<asked>>**, is taken. <<outcome>>",
     "zero": f"{_HERE} [[warn|no split gains anything]]. The tree splits on **<<asked>>** anyway, "
     "since two questions together may do what neither does alone.",
@@ -59,11 +59,16 @@ _VERDICTS = {
 def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
     story = whole_story(run)
     nodes, features = np.union1d(story.told, [0]), len(run.coding.names)
-    most = int(np.clip(MOST_CANDIDATES // len(nodes), 4, 60))
+    most = (
+        features if features * len(nodes) <= MOST_CANDIDATES else max(MOST_CANDIDATES // 2 // len(nodes), 4)
+    )
     sheet = sheet_of(run, nodes, most)
     results = {"training": story.results()} | ({"held": story.results(held_out=True)} if run.held_out else {})
-    tree, following = diagram(story, focus=story.nodes)
+    tree, following = diagram(story, focus=story.nodes, preview=sheet, overview=True)
     values = _values(story, sheet, greedy) | _errors(run, results) | following
+    if run.held_out:
+        lowest = np.lexsort((story.leaves(), values["held"]))[0]
+        values |= {"lowest": values["held"][lowest], "lowest_at": values["leaves"][lowest]}
     sentences = dict(_SENTENCES)
     lines = [*working.candidate_lines(sheet), *working.result_lines(run)]
     if run.settings.criterion != "gain_ratio" or not len(sheet.node):
@@ -75,9 +80,11 @@ def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
     plane = has_regions(run)
     side = Column(
         [gains.candidates_grid(sheet, choosing=bool(greedy), narrow=plane), _results(story, results)],
-        ("8.6em", 1) if features <= 2 else (1, 1.05),
+        ("9.2em" if greedy else "8em", 1) if features <= 2 else (1, 1.05),
     )
-    top = Row([_pictures(story, sheet, nodes, tree, greedy), side], (2.6 if plane else 1.85, 1))
+    top = Row(
+        [_pictures(story, sheet, nodes, tree, greedy), side], ((2.2 if greedy else 2.7) if plane else 1.85, 1)
+    )
     notes = [*run.coding.notes, *(run.held_out.notes if run.held_out else ()), *regions_notes(run)]
     if most < features:
         notes.append(f"All {features} features are scored at each node; the best {most} are listed.")
@@ -88,7 +95,7 @@ def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
         Timeline(len(story.kinds), "tree", pace=0.6 if len(story.kinds) < 15 else 1.5),
         sentences,
         values,
-        Column([top, Working(lines, inline=True)], (1, "9.6em")),
+        Column([top, Working(lines, inline=True)], (1, "9.4em")),
         smooth=tuple(following),
         notes=notes,
         question="<<prompt>>",
@@ -97,7 +104,7 @@ def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
 
 def _pictures(story: Story, sheet: Sheet, nodes: np.ndarray, tree: Node, greedy: TreeRun | None) -> Tabs:
     run = story.run
-    plane = regions(story, story.nodes, editable=not run.held_out) if has_regions(run) else None
+    plane = regions(story, story.nodes) if has_regions(run) else None
     tabs: dict[str, Node] = {"Tree": Row([tree, plane], (1.1, 1)) if plane else tree}
     if greedy:
         grown = [tree_view(run, "Yours"), tree_view(greedy, "Greedy")]
@@ -163,7 +170,7 @@ def _values(story: Story, sheet: Sheet, greedy: TreeRun | None) -> dict[str, Any
         [words.place(run, node) for node in nodes],
         [words.rows_text(tree.size[node]) for node in nodes],
     )
-    asked = [words.short(run.coding.names[tree.feature[node]], 30) for node in nodes]
+    asked = [words.question(run, node) for node in nodes]
     cases, rivals = list(story.kinds), [""] * len(nodes)
     for step in range(1, len(story.told) + 1):
         wish = run.choices.get(tuple(gains.path_to(run, nodes[step]))) if run.choices else None
@@ -216,6 +223,10 @@ def _values(story: Story, sheet: Sheet, greedy: TreeRun | None) -> dict[str, Any
 def _outcome(story: Story, node: int) -> str:
     stops = story.tree.stop[story.tree.children(node)]
     pure, empty = int((stops == Stop.PURE).sum()), int((stops == Stop.EMPTY).sum())
+    if not story.run.coding.classes:
+        return "Each branch predicts the mean of its own rows."
+    if len(stops) == 2 and pure < 2:
+        return "One branch is pure." if pure else "Neither branch is pure."
     if pure == len(stops):
         return "Both branches are pure." if pure == 2 else f"All {pure} branches are pure."
     text = f"{pure or 'None'} of its {len(stops)} branches {'is' if pure <= 1 else 'are'} pure"

@@ -82,7 +82,7 @@ def _row_columns(run: TreeRun, rows: np.ndarray) -> tuple[dict[str, Any], list[C
 
 def rows_grid(story: Story, nodes: np.ndarray) -> Grid:
     """The first rows at the node that the scene value "node" names."""
-    most = int(np.clip(12_000 / len(nodes) / min(len(story.run.coding.names), MOST_COLUMNS), 12, 200))
+    most = int(np.clip(6_000 / len(nodes) / min(len(story.run.coding.names), MOST_COLUMNS), 12, 200))
     parts = [[array[:most] for array in story.rows_at(node)] for node in nodes.tolist()]
     rows, node, weight = map(np.concatenate, zip(*parts, strict=True))
     columns, heads = _row_columns(story.run, rows)

@@ -49,7 +49,7 @@ def _spec(steps: bool) -> list[Any]:
         ),
         *([charts.segments(level, "model", 4)] if steps else []),
         charts.boxes(
-            source("focus"),
+            source("focus", "datum.node"),
             "model",
             fillOpacity=0,
             stroke=charts.tone("model"),
@@ -99,7 +99,9 @@ def regions(
             until=np.append(np.minimum(split, gone), gone[pruned]),
         ),
         "cuts": Table(ends | {"since": split[inner]}, since=split[inner], until=np.minimum(cut, gone)[inner]),
-        "focus": Table({name: corner[at, None] for name, corner in corners.items()}),
+        "focus": Table(
+            {name: corner[at, None] for name, corner in corners.items()} | {"node": focus[:, None]}
+        ),
         "points": _points(run, problem.columns, problem.y, run.coding.rows),
         "held_out": _points(run, held.columns, held.y) if held else Table({"x": [], "y": []}),
         "asked": Table({"x": spot[0], "y": spot[1]}),
@@ -159,7 +161,7 @@ def _points(run: TreeRun, columns: np.ndarray, y: np.ndarray, ids: np.ndarray | 
             if shaded
             else "class0",
             "shade": (0.15 + 0.85 * _level(problem.y, y[rows])).astype(np.float32) if shaded else 1,
-            "size": charts.point_size(len(problem.y)) * 0.6 + 12,
+            "size": charts.point_size(len(problem.y)) * 0.7 + 24,
         }
     )
 

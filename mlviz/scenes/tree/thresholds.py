@@ -10,7 +10,6 @@ from mlviz.runs.tree.sheet import Sheet, gain_curves
 from mlviz.runs.tree.story import Story
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
-from mlviz.scenes.tree import words
 from mlviz.scenes.tree.gains import choice_id
 
 _POINTS = 9_000  # on all the curves together
@@ -62,7 +61,7 @@ def _spec() -> list[Any]:
 
 def thresholds_view(story: Story, sheet: Sheet, *, choosing: bool) -> View:
     run, problem = story.run, story.run.coding.problem
-    numeric = ~np.isnan(sheet["threshold"].astype(float))
+    numeric = ~np.isnan(sheet["threshold"])
     most = int(np.clip(_POINTS / max(numeric.sum(), 1), 10, 150))
     owner, cut, gain = gain_curves(story, sheet, most)
     count = len(sheet.node)
@@ -92,7 +91,7 @@ def thresholds_view(story: Story, sheet: Sheet, *, choosing: bool) -> View:
         "x": x,
         "y": (gain / top[owner]).astype(np.float32),
         "cut_at": cut,
-        "gain": gain.astype(np.float32),
+        "gain": gain,
         "start": np.nan_to_num(np.append(np.nan, between)[: len(x)], nan=0).astype(np.float32),
         "end": np.nan_to_num(np.append(between, np.nan)[: len(x)], nan=1).astype(np.float32),
     }
@@ -136,7 +135,8 @@ def thresholds_view(story: Story, sheet: Sheet, *, choosing: bool) -> View:
         },
         Axis(-0.03, 1.03),
         Axis(-0.56, 1.16),
-        legend=[Key("gain at each threshold", "model", "line"), *words.class_keys(run)[:3]],
+        legend=[Key("gain at each threshold", "model", "line"), Key("taken", "good", "dashed")],
         selects="cut_at",
         click="choose" * choosing,
+        hint="Click to split here" * choosing,
     )

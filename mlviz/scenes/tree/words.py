@@ -38,6 +38,29 @@ def short(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def feature_name(run: TreeRun, feature: int) -> str:
+    """Where room is short, "mass (g)" drops its unit, unless another feature would then read the same."""
+    name = run.coding.names[feature]
+    bare = name.rpartition(" (")[0]
+    if len(name) < 13 or not (bare and name.endswith(")")):
+        return name
+    return bare if sum(other.startswith(bare) for other in run.coding.names) == 1 else name
+
+
+def question(run: TreeRun, node: int) -> str:
+    """A split's feature, with its threshold if it has one."""
+    tree = run.grown
+    feature = tree.feature[node]
+    if feature < 0:
+        return ""
+    cut = (
+        ""
+        if run.coding.problem.categories[feature]
+        else f" ≤ {wording.threshold_text(tree, tree.table[node], feature)}"
+    )
+    return short(feature_name(run, feature), 30) + cut
+
+
 def amount(rows: float) -> str:
     """A count of rows, which gaps can make fractional."""
     return f"{round(rows):,}" if abs(rows - round(rows)) < 1e-6 else f"{rows:,.2f}".rstrip("0").rstrip(".")
@@ -71,7 +94,7 @@ def answers(run: TreeRun, values: np.ndarray) -> tuple[list[str], list[str]]:
 
 
 def counts_text(counts: Sequence[float], separator: str = " : ") -> str:
-    return separator.join(map(amount, counts))
+    return separator.join(amount(count).replace(",", "") for count in counts)
 
 
 def mixture(run: TreeRun, tree: Tree, node: int) -> str:
@@ -102,4 +125,4 @@ def place(run: TreeRun, node: int) -> str:
         node - tree.first_child[parent]
     ]
     link = " " if run.coding.problem.categories[feature] == 0 else " is "
-    return f"under {short(run.coding.names[feature], 24)}{link}{short(branch, 24)}"
+    return f"where {short(feature_name(run, feature), 24)}{link}{short(branch, 24)}"

@@ -29,7 +29,7 @@ def impurity_line(run: TreeRun, node: int) -> Line:
     more = r" - \cdots" * (len(present) > WRITTEN_OUT)
     if criterion == "squared_error":
         slots |= {"squares": size * impurity, "mean": tree.value[node, 0]}
-        formula = r"\frac{1}{n} \sum (y - \bar{y})^2 = \frac{1}{<<n>>} \sum (y - <<mean:p>>)^2 = \frac{<<squares>>}{<<n>>}"
+        formula = r"\frac{1}{n} \sum (y - \text{mean})^2 = \frac{1}{<<n>>} \sum (y - <<mean:p>>)^2 = \frac{<<squares>>}{<<n>>}"
     elif criterion == "error":
         slots["most"] = size * tree.value[node].max()
         formula = r"1 - \max p = 1 - \frac{<<most>>}{<<n>>}"
@@ -52,7 +52,7 @@ def candidate_lines(sheet: Sheet) -> Iterator[Line]:
     run, symbol = sheet.run, words.measure(sheet.run).symbol
     ratio = run.settings.criterion == "gain_ratio"
     names = ("before", "weighted", "gain", "known", "fee", "split_info", "ratio", "tried")
-    figures = {name: sheet[name].astype(float) for name in names}
+    figures = {name: sheet[name] for name in names}
     figures["n"] = sheet.sizes.sum(1)
     figures |= _relations(sheet, figures)
     rows = [
@@ -61,15 +61,13 @@ def candidate_lines(sheet: Sheet) -> Iterator[Line]:
     ]
     for candidate, (labels, row) in enumerate(zip(sheet.labels, rows, strict=True)):
         when, node = _GROWING | {"candidate": candidate}, int(sheet.node[candidate])
-        row["name"] = words.short(run.coding.names[sheet.feature[candidate]], 18)
+        name = words.short(words.feature_name(run, sheet.feature[candidate]), 12)
         if not labels:
-            remark = (
-                "**<<name>>** cannot split this node: its rows share one value, or too few would go one way."
-            )
-            yield Line("Branches", remark=remark, slots={"name": row["name"]}, when=when)
+            remark = "It cannot split this node: the rows share one value, or too few would go one way."
+            yield Line("<<name>>", remark=remark, slots={"name": name}, when=when)
             continue
         filled = np.flatnonzero(sheet.sizes[candidate]).tolist()
-        yield _branches_line(sheet, candidate, filled, symbol, ratio or row["known"] < 1, when)
+        yield _branches_line(sheet, candidate, filled, name, ratio or row["known"] < 1, when)
         yield _gain_line(sheet, candidate, filled, symbol, row, when)
         if ratio:
             yield _ratio_line(sheet.sizes[candidate, filled], float(run.grown.size[node]), row, when)
@@ -93,9 +91,9 @@ def _relations(sheet: Sheet, figures: dict[str, np.ndarray]) -> dict[str, np.nda
 
 
 def _branches_line(
-    sheet: Sheet, candidate: int, filled: list[int], symbol: str, with_node: bool, when: dict[str, Any]
+    sheet: Sheet, candidate: int, filled: list[int], name: str, with_node: bool, when: dict[str, Any]
 ) -> Line:
-    classes = sheet.run.coding.problem.classes
+    classes, symbol = sheet.run.coding.problem.classes, words.measure(sheet.run).symbol
     labels, counts = sheet.labels[candidate], sheet.counts[candidate]
     parts = [
         (words.short(labels[turn], 16), counts[turn], sheet.impurities[candidate, turn])
@@ -106,21 +104,21 @@ def _branches_line(
         parts = [(whole, counts.sum(0), sheet["before"][candidate]), *parts[: WRITTEN_OUT - 1]]
     letters = sum(len(label) + len(words.counts_text(tally.tolist())) for label, tally, _ in parts)
     spelt = bool(classes) and letters + len(parts) * (14 + 2 * len(symbol) // 3) < 112
-    slots: dict[str, Any] = {}
+    slots: dict[str, Any] = {"name": name}
     for turn, (label, tally, impurity) in enumerate(parts):
         slots |= {f"b{turn}": label, f"i{turn}": float(impurity)}
         if spelt:
             slots[f"c{turn}"] = words.counts_text(tally.tolist(), ", ")
     terms = [rf"{symbol}(<<b{t}>>) = {f'{symbol}(<<c{t}>>) = ' * spelt}<<i{t}:f>>" for t in range(len(parts))]
     more = [r"\cdots"] * (len(filled) > len(parts) - with_node)
-    return Line("Branches", r" \qquad ".join(terms + more), slots=slots, when=when)
+    return Line("<<name>>", r" \qquad ".join(terms + more), slots=slots, when=when)
 
 
 def _gain_line(
     sheet: Sheet, candidate: int, filled: list[int], symbol: str, row: dict[str, Any], when: dict[str, Any]
 ) -> Line:
     written = filled[: WRITTEN_OUT - (len(filled) > WRITTEN_OUT)]
-    slots = {name: row[name] for name in ("name", "n", "before", "weighted", "gain", "sum_is", "gain_is")}
+    slots = {name: row[name] for name in ("n", "before", "weighted", "gain", "sum_is", "gain_is")}
     for place, turn in enumerate(written):
         slots |= {f"n{place}": sheet.sizes[candidate, turn], f"i{place}": sheet.impurities[candidate, turn]}
     terms = [rf"\frac{{<<n{place}>>}}{{<<n>>}} \times <<i{place}:f>>" for place in range(len(written))]
@@ -135,16 +133,9 @@ def _gain_line(
             len(filled) <= 3 and row["before"] < 10
         )
         steps = rf"{rule}{before} - ({total}) <<sum_is:eq>> {before} - <<weighted:f>>"
-        if (
-            not int(row["gain_is"]) & 1
-            and len(row["name"]) + 14 * len(terms) < 52
-            and symbol == "H"
-            and row["gain"] >= 0.01
-        ):
-            remark, slots["by_hand"] = "(<<by_hand>> if rounded first)", number(row["by_hand"], zeros=True)
-    return Line(
-        "Gain", rf"\text{{Gain}}(<<name>>) = {steps} <<gain_is:eq>> {_GAIN}", remark, slots=slots, when=when
-    )
+        if not int(row["gain_is"]) & 1 and len(terms) <= 3 and symbol == "H" and row["gain"] >= 0.01:
+            remark, slots["by_hand"] = "<<by_hand>> if rounded first", number(row["by_hand"], zeros=True)
+    return Line("Gain", rf"{steps} <<gain_is:eq>> {_GAIN}", remark, slots=slots, when=when)
 
 
 def _ratio_line(sizes: np.ndarray, size: float, row: dict[str, Any], when: dict[str, Any]) -> Line:
@@ -172,7 +163,8 @@ def verdict_lines(story: Story) -> list[Line]:
         return [
             Line(
                 "As a leaf",
-                rf"R(t) = \frac{{n_t}}{{n}} {symbol}(t) = \frac{{<<n>>}}{{<<all>>}} \times <<impurity:f>> <<leaf_is:eq>> {leaf}",
+                rf"R(t) = \frac{{n_t}}{{n}} {symbol}(t) = "
+                rf"\frac{{<<n>>}}{{<<all>>}} \times <<impurity:f>> <<leaf_is:eq>> {leaf}",
                 when=judged,
             ),
             Line(
@@ -183,14 +175,16 @@ def verdict_lines(story: Story) -> list[Line]:
             ),
             Line(
                 "Each leaf",
-                rf"\alpha = \frac{{R(t) - R(T_t)}}{{\text{{leaves}} - 1}} = \frac{{{leaf} - {subtree}}}{{<<below:n>> - 1}} <<alpha_is:eq>> <<saving>>",
+                rf"\alpha = \frac{{R(t) - R(T_t)}}{{\text{{leaves}} - 1}} = "
+                rf"\frac{{{leaf} - {subtree}}}{{<<below:n>> - 1}} <<alpha_is:eq>> <<saving>>",
                 when=judged,
             ),
         ]
     if run.prune == "error_based":
         first = Line(
             "As a leaf",
-            rf"n \times U(\text{{wrong}}, n) = <<n>> \times U(<<wrong>>, <<n>>) = <<n>> \times <<upper:f>> <<leaf_is:eq>> {leaf}",
+            rf"n \times U(\text{{wrong}}, n) = <<n>> \times U(<<wrong>>, <<n>>) = "
+            rf"<<n>> \times <<upper:f>> <<leaf_is:eq>> {leaf}",
             "U: the upper limit of the error rate at <<confidence:%>> confidence",
             when=judged,
         )
@@ -249,13 +243,15 @@ def verdict_values(story: Story) -> dict[str, Any]:
 
 def result_lines(run: TreeRun) -> Iterator[Line]:
     ended = {"phase": "end"}
+    style = ":%" if run.coding.classes else ""
+    remarks = {"training": "", "held": f"its lowest was <<lowest{style}>>, with <<lowest_at>>"}
     for label, name in [("Training", "training"), *([("Validation", "held")] if run.held_out else [])]:
         formula = (
-            rf"\text{{error}} = \frac{{\text{{wrong}}}}{{\text{{rows}}}} = \frac{{<<{name}_wrong:n>>}}{{<<{name}_rows:n>>}} = <<{name}:%>>"
+            rf"\text{{error}} = \frac{{\text{{wrong}}}}{{n}} = \frac{{<<{name}_wrong:n>>}}{{<<{name}_rows:n>>}}"
             if run.coding.classes
-            else rf"\text{{MSE}} = \frac{{1}}{{n}} \sum (y - \hat{{y}})^2 = \frac{{<<{name}_wrong>>}}{{<<{name}_rows:n>>}} = <<{name}>>"
+            else rf"\text{{MSE}} = \frac{{1}}{{n}} \sum (y - \hat{{y}})^2 = \frac{{<<{name}_wrong>>}}{{<<{name}_rows:n>>}}"
         )
-        yield Line(label, formula, when=ended)
+        yield Line(label, f"{formula} = <<{name}{style}>>", remarks[name], when=ended)
     yield Line(
         "Size",
         remark="<<leaves>>; a training row is asked <<questions>> questions on average.",
