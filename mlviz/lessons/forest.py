@@ -150,7 +150,7 @@ LESSON = Lesson(
             "A bootstrap sample by hand",
             {"data": "tennis", "test": 0.0, "trees": 20, "staged": 5},
             step=1,
-            prompt="Each tree makes 14 draws from 14 rows. How many rows do you expect it to miss?",
+            prompt="Each tree makes 14 draws from 14 rows. Why are there always as many repeats as rows out of bag?",
         ),
         Example("spirals", "Three spirals", {"data": "spirals", "classes": 3, "n": 450, "noise": 0.4}),
         Example(

@@ -163,7 +163,7 @@ def _bag_working(run: Bag, names: list[str], tones: list[str]) -> Working:
         rf"{gini} = \sum_{{i \neq j}} p_i p_j = \frac{{{joined(wrong)}}}{{<<total:n>> \times <<total:n>>}} = "
         rf"{fraction('unlike', 'all_pairs')} = {coloured('change', '<<gini:f>>')}"
     )
-    zero = "bits, with 0 log 0 = 0" if 0 in run.counts else "bits"
+    zero = "bits, with 0 log 0 = 0" if 0 in run.counts and len(tones) < WRITTEN_OUT else "bits"
     return Working(
         [
             Line("Entropy", formula("entropy", tones), zero, when={"case": "entropy"}),

@@ -43,7 +43,7 @@ def formula(measure: str, tones: Sequence[str], of: str = "") -> str:
     shares = [(tone, fraction(f"count{place}", "total")) for place, tone in enumerate(tones)]
     if measure == "entropy":
         terms = [coloured(tone, rf"{share} \, \log_2 {share}") for tone, share in shares]
-        working = rf"-\sum p \, \log_2 p = - {joined(terms, '-', 5)}"
+        working = rf"-\sum p \, \log_2 p = - {joined(terms, '-', 4 if of else WRITTEN_OUT)}"
         if len(tones) <= 3:
             bits = [coloured(tone, f"<<bits{place}:f>>") for place, tone in enumerate(tones)]
             working += f" = {joined(bits)} <<bits_is:eq>>"

@@ -98,7 +98,7 @@ def split_scene(run: Split) -> Scene:
         values | placing,
         Column(
             [Row([picture, split_views.side(run, shown)], (1.3, 1)), _working(run, shown, cases)],
-            (1, "8.6em"),
+            (1, "9em"),
         ),
         notes=[*run.notes, *cut, *thinned],
         question="<<asked>>",
@@ -118,6 +118,7 @@ def _working(run: Split, shown: np.ndarray, cases: list[str]) -> Working:
     terms = [rf"{fraction(f'size{place}', 'n')} \times <<within{place}:f>>" for place in places]
     each["after_is"] = relation(lambda within: working.share @ within, working.after)
     whole, given = coloured(colour, f"{letter}(Y)"), coloured(colour, rf"{letter}(Y \mid X)")
+    is_ = "=" if run.threshold is None else r"\;"  # a cut's branches are named with their own sign
     averaged, last = 2 + len(shown), len(cases) - 1
     gain_is = relation(np.subtract, run.before, run.after, result=run.gain)
     rounding = (
@@ -128,7 +129,7 @@ def _working(run: Split, shown: np.ndarray, cases: list[str]) -> Working:
         *(
             Line(
                 "Branch",
-                formula(run.criterion, tones, r"(Y \mid X = <<name>>)"),
+                formula(run.criterion, tones, rf"(Y \mid X {is_} <<name>>)"),
                 slots=slots(run.counts[branch]) | {"name": short(run.branches[branch], 14)},
                 when={"step": step},
             )

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.algorithms import bag as algorithm
 from mlviz.algorithms.impurity import IMPURITIES, shares
-from mlviz.player import Axis, Col, Grid, Key, Node, Table, Tabs, View
+from mlviz.player import Axis, Key, Matrix, Node, Table, Tabs, View
 from mlviz.player.notation import number
 from mlviz.runs.impurity import Split
 from mlviz.scenes import charts
@@ -16,6 +16,7 @@ from mlviz.scenes.impurity.measures import MEASURES
 
 _WIDTH, _HEIGHT = 14.0, 10.0
 _PARENT = sacks.Sack(_WIDTH / 2, 6.0, 5.0, 3.9)
+_NECKS = 4.4  # the height at which the branches' sacks hang
 _REACHED = "$step >= datum.place + 2"
 
 
@@ -38,7 +39,7 @@ def _branches_spec() -> list[Any]:
             **fits,
         ),
         charts.labels(
-            source("branches", _REACHED, y="0.3"),
+            source("branches", _REACHED, y="datum.floor - 0.4"),
             "datum.text",
             "$tone",
             fontSize=expr("datum.width > 2 ? 18 : 14"),
@@ -54,7 +55,8 @@ def branches(run: Split, shown: np.ndarray) -> tuple[View, dict[str, Any], list[
     balls, thinned = sacks.drawn(run.counts)
     room = _WIDTH / max(len(shown), 2)
     middles = _WIDTH / 2 + room * (np.arange(len(shown)) - (len(shown) - 1) / 2)
-    children = [sacks.Sack(middle, 0.7, min(0.92 * room, 5.0), min(3.7, 2.2 * room)) for middle in middles]
+    width, height = min(0.92 * room, 5.0), min(3.7, 2.2 * room)
+    children = [sacks.Sack(middle, _NECKS - height, width, height) for middle in middles]
     held, tones = balls[shown], np.array(sacks.tones_of(run.names))
     # Branches that are not drawn are thinned together, or thousands of them would each add a ball.
     rest = np.delete(run.counts, shown, axis=0).sum(0) * held.sum() // run.counts[shown].sum()
@@ -85,6 +87,7 @@ def branches(run: Split, shown: np.ndarray) -> tuple[View, dict[str, Any], list[
                 "text": texts,
                 "place": range(len(shown)),
                 "width": room,
+                "floor": _NECKS - height,
             }
         ),
     }
@@ -103,7 +106,7 @@ def branches(run: Split, shown: np.ndarray) -> tuple[View, dict[str, Any], list[
 
 def side(run: Split, shown: np.ndarray) -> Node:
     curve = {"Curve": _curve(run, shown)} if len(run.names) == 2 else {}
-    return Tabs({"Areas": _bars(run, shown), **curve, "Counts": _counts(run)})
+    return Tabs({"Areas": _bars(run, shown), **curve, "Counts": _counts(run, shown)})
 
 
 def _level(name: str, colour: str, where: str = "", **style: Any) -> Any:
@@ -212,15 +215,17 @@ def _curve(run: Split, shown: np.ndarray) -> View:
     )
 
 
-def _counts(run: Split) -> Grid:
-    """The joint counts, beside those that independence would give."""
-    most_rows, names = 200, charts.signed(run.names)[: sacks.MOST_KEYS]
-    expected = algorithm.information(run.counts).expected[:most_rows]
-    columns: dict[str, Any] = {"name": run.branches[:most_rows], "size": run.counts[:most_rows].sum(1)}
-    cols = [Col(run.feature, "<<name>>", left=True)]
-    for place, name in enumerate(names):
-        columns |= {f"count{place}": run.counts[:most_rows, place], f"even{place}": expected[:, place]}
-        cols.append(Col(name, f"**<<count{place}:n>>** (<<even{place}>>)"))
-    return Grid(
-        Table(columns), [*cols, Col("all", "<<size:n>>")], title="Counts (and if X and Y were independent)"
-    )
+def _counts(run: Split, shown: np.ndarray) -> Matrix:
+    """The joint counts, under those that independence would give."""
+    names, tones = charts.signed(run.names)[: sacks.MOST_KEYS], sacks.tones_of(run.names)[: sacks.MOST_KEYS]
+    cells = np.ix_(shown, range(len(names)))
+    columns = {
+        "count": run.counts[cells].ravel(),
+        "shade": shares(run.counts)[cells].ravel(),
+        "tone": np.tile(tones, len(shown)),
+        "tag": [f"({number(count, 2)})" for count in algorithm.information(run.counts).expected[cells].flat],
+        "cell": "",
+        "lit_by": "",
+    }
+    title = "Counts (and what independence would give)"
+    return Matrix(Table(columns), [run.branches[branch] for branch in shown], names, "X", "Y", title=title)
