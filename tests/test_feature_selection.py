@@ -85,7 +85,7 @@ def test_a_negative_correlation_can_rank_first():
     shown = example("pearson")
     assert shown.run.chosen == ["absences"]
     assert shown.run.to_frame().r.tolist() == pytest.approx([-0.9, 0.6])
-    assert "|r|\u00a0=\u00a00.9" in words_at(shown.scene, 0)
+    assert "|r| = 0.9" in words_at(shown.scene, 0)
 
 
 @pytest.mark.parametrize("y", [[2, 4, 5, 4, 5], [0, 0, 1, 0, 1], ["no", "no", "yes", "no", "yes"]], ids=str)
@@ -94,7 +94,7 @@ def test_r_is_worked_on_a_visitors_five_rows(y):
     shown = LESSON.recipe({"mode": "filter", "data": "own", "test": 0.0}, table_of(x[:, None], y)).value
     words = words_at(shown.scene, 0)
     assert rf"\frac{{{(x - 3) @ (numbers - numbers.mean()):g}}}{{\sqrt{{10 \times" in words
-    assert f"|r|\u00a0=\u00a0{pearsonr(x, numbers).statistic:.3f}" in words
+    assert f"|r| = {pearsonr(x, numbers).statistic:.3f}" in words
 
 
 def test_gains_are_the_textbooks(cases):

@@ -148,10 +148,10 @@ LESSON = Lesson(
             {"mode": "kernel", "data": "xor", "kernel": "poly", "degree": 2, "noise": 0.35},
         ),
         Example(
-            "islands",
+            "large-gamma",
             "Too large a γ",
             {"mode": "kernel", "data": "moons", "n": 60, "noise": 0.7, "gamma": 5.0, "C": 10.0},
-            prompt="Hardly a training row is wrong. Would you trust these islands on new rows? Try γ = 0.5.",
+            prompt="No training row is wrong. Would you trust this outline on new rows? Try γ = 0.5.",
         ),
         Example(
             "cancer",

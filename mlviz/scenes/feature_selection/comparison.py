@@ -3,12 +3,18 @@
 import numpy as np
 
 from mlviz.datasets.dataset import counted
-from mlviz.player import Col, Column, Grid, Key, Row, Scene, Table, Timeline, Working
+from mlviz.player import Col, Column, Grid, Key, Line, Row, Scene, Table, Timeline, Working
 from mlviz.runs.feature_selection.comparison import Comparison
 from mlviz.scenes import draw
 from mlviz.scenes.feature_selection import panels
 
 NAMES_ROOM = 32  # characters in the table's column of features
+_COSTS = {
+    "all": "Nothing is chosen, so nothing is spent.",
+    "filter": "One score for each feature, and no model.",
+    "wrapper": "A model for each fold of each candidate set.",
+    "embedded": "A model for each fold of each C, and one more at the C chosen.",
+}
 
 
 def _briefly(names: list[str]) -> str:
@@ -36,6 +42,7 @@ def comparison_scene(run: Comparison) -> Scene:
         "size": on.sum(1),
         "kept": [panels.listed(names, 3) for names in run.chosen.values()],
         "models": np.array(run.models),
+        "cost": [_COSTS[method] for method in run.sets],
     }
     # Under each name, the initials of the methods so far that chose it.
     initials = np.where(on, np.array([[method[0].upper() + " "] for method in run.sets]), "")
@@ -64,13 +71,15 @@ def comparison_scene(run: Comparison) -> Scene:
         key="step",
         choose=True,
     )
-    lower = panels.with_matrix(Working(panels.score_lines(task)), task, marks)
+    lower = panels.with_matrix(
+        Working([*panels.score_lines(task), Line("The cost of choosing", "", "<<cost>>")]), task, marks
+    )
     return Scene(
         "Three ways to select",
         Timeline(len(on), "comparison", counter="<<method>>", pace=0.4),
         sentences,
         values,
         Row([board, Column([table, lower], (0.55, 1))], (1, 1.1)),
-        notes=panels.notes(task),
+        notes=["The same model is trained on each choice.", *panels.notes(task)],
         question="The next method keeps <<kept>>. Will it score better or worse?",
     )

@@ -20,10 +20,10 @@ WRITTEN_OUT = 3  # branches that a formula spells out
 
 _KEPT = "The cut-off keeps **<<features>>**, down to “<<name>>” with "
 _SENTENCES = {
-    "positive": f"{_KEPT}**|r|\u00a0=\u00a0<<merit>>**. "
+    "positive": f"{_KEPT}**|r| = <<merit>>**. "
     "The filter scores each feature alone, and sees only straight-line links.",
-    "negative": f"{_KEPT}r = <<r>>. It falls as the target rises, "
-    "which is just as useful, so rank by **|r|\u00a0=\u00a0<<merit>>**.",
+    "negative": f"{_KEPT}r = <<r>>. It falls as the target rises. "
+    "That is as useful as rising with it, so the filter ranks by **|r| = <<merit>>**.",
     "undefined": f"{_KEPT}no r at all: it or the target never varies. That counts as 0.",
     "gain": f"{_KEPT}a [[model|gain of <<merit>> bits]]. The filter scores each feature alone, blind to what the others tell.",
 }
@@ -146,13 +146,13 @@ def _correlation(run: FilterRun, last: np.ndarray) -> tuple[list[Line], dict[str
     lines = [
         Line(
             f"Pearson's r, for x = “<<column>>”{coded}",
-            r"r = \frac{\Sigma (x - \overline{x})(y - \overline{y})}"
-            r"{\sqrt{\Sigma (x - \overline{x})^2 \, \Sigma (y - \overline{y})^2}} = "
+            r"r = \frac{\Sigma (x - \bar{x})(y - \bar{y})}"
+            r"{\sqrt{\Sigma (x - \bar{x})^2 \, \Sigma (y - \bar{y})^2}} = "
             r"\frac{<<xy>>}{\sqrt{<<xx>> \times <<yy>>}} <<r_is:eq>> <<r>>",
         ),
         Line(
             "The means (n = <<n:n>>), and the score",
-            r"\overline{x} = <<x_mean>> \qquad \overline{y} = <<y_mean>> \qquad \left| r \right| = \textcolor{model}{<<merit>>}",
+            r"\bar{x} = <<x_mean>> \qquad \bar{y} = <<y_mean>> \qquad \left| r \right| = \textcolor{model}{<<merit>>}",
         ),
     ]
     drawn = charts.sample(len(run.y), 150)[0]

@@ -72,7 +72,7 @@ def score_line(task: Task, rows: str, label: str = "", **options: Any) -> Line:
     formula = (
         rf"\frac{{\text{{right}}}}{{\text{{rows}}}} = {share}"
         if task.sides
-        else rf"1 - \frac{{\Sigma (y - \hat{{y}})^2}}{{\Sigma (y - \overline{{y}})^2}} = 1 - {share}"
+        else rf"1 - \frac{{\Sigma (y - \hat{{y}})^2}}{{\Sigma (y - \bar{{y}})^2}} = 1 - {share}"
     )
     return Line(
         f"{rows.capitalize()} {measure(task)} {label}".strip(),

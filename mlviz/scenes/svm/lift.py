@@ -246,7 +246,7 @@ def _space(
         }
         for name, title, start, end in zip("xyz", titles, low.tolist(), high.tolist(), strict=True)
     }
-    camera = {"eye": {"x": 1.3, "y": -1.8, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.1}}
+    camera = {"eye": {"x": 0.9, "y": -2.15, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.1}}
     return Plotly(
         {
             "data": [trace | {"hoverinfo": "skip"} for trace, _ in traces],
