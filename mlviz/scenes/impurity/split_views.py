@@ -218,7 +218,7 @@ def _curve(run: Split, shown: np.ndarray) -> View:
 def _counts(run: Split, shown: np.ndarray) -> Matrix:
     """The joint counts, under those that independence would give."""
     names, tones = charts.signed(run.names)[: sacks.MOST_KEYS], sacks.tones_of(run.names)[: sacks.MOST_KEYS]
-    cells = np.ix_(shown, range(len(names)))
+    cells = np.ix_(shown, np.arange(len(names)))
     columns = {
         "count": run.counts[cells].ravel(),
         "shade": shares(run.counts)[cells].ravel(),
