@@ -237,7 +237,6 @@ def svm(
 
 def _lifted(kernel: Kernel, X: np.ndarray) -> np.ndarray:
     most = int((MOST_WORK / len(X)) ** 0.5)
-    most = most if most >= len(X) else most // 2
     # The first rows alone need no more coordinates than all do, so most refusals are quick.
     hopeless = len(X) > 4 * most and coordinates(kernel, X[: 2 * most], most) is None
     lifted = None if hopeless else coordinates(kernel, X, most)
