@@ -246,11 +246,12 @@ def _space(
         }
         for name, title, start, end in zip("xyz", titles, low.tolist(), high.tolist(), strict=True)
     }
+    shape = {"x": 0.8, "y": 0.8, "z": 1.15}  # tall, so that the upright axis keeps its title in view
     camera = {"eye": {"x": 0.9, "y": -2.15, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.1}}
     return Plotly(
         {
             "data": [trace | {"hoverinfo": "skip"} for trace, _ in traces],
-            "layout": {"scene": scene | {"aspectmode": "cube", "camera": camera, "hovermode": False}},
+            "layout": {"scene": scene | {"aspectratio": shape, "camera": camera, "hovermode": False}},
         },
         {index: rows for index, (_, rows) in enumerate(traces)},
         legend=[*cloud.keys, Key("plane", "model", "area"), Key("worked out", "ink", "ring")],
