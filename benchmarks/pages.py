@@ -13,13 +13,14 @@ LARGE: dict[str, str] = {}
 # A typed setting of each main lesson's opening example, and a source of values that no cache has seen.
 CHANGES = {"perceptron": ("Learning rate η", lambda: f"{random.uniform(0.3, 0.7):.6f}")}
 
-_AFTER_PAINT = "new Promise((done) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = done; port2.postMessage(0); })"
+_AFTER_PAINT = "scheduler.postTask(() => {}, { priority: 'user-blocking' })"
 # From the next click or Enter key until `ready` holds and the frame that shows it has been painted.
 _ARM = f"""ready => {{
   const isReady = new Function(`return ${{ready}}`);
   window.timed = new Promise((resolve) => {{
     let start;
-    for (const type of ["click", "keydown"]) addEventListener(type, (event) => (start ??= event.timeStamp), {{ capture: true, once: true }});
+    const begin = (event) => (start ??= event.timeStamp);
+    for (const type of ["click", "keydown"]) addEventListener(type, begin, {{ capture: true, once: true }});
     const frame = async () => {{
       await {_AFTER_PAINT};
       if (start && isReady()) resolve(performance.now() - start);

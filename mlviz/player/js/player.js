@@ -239,6 +239,7 @@ export class Player {
       ]);
       this.transport.draw(this.stage.moment);
       this.knob.draw(this.stage.moment);
+      for (const stage of [this.stage, this.pin.stage]) stage.settle();
       this.announce(position.step, scene, loads);
       this.dirty ||= clock.playing || mix < 1;
     } finally {

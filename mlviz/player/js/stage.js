@@ -7,7 +7,8 @@ import { PlotlyPanel } from "./plotly.js";
 import { Pool } from "./pool.js";
 import { Filled, templated } from "./template.js";
 import { ViewPanel } from "./view.js";
-import { CodePanel, TextPanel, WorkingPanel } from "./words.js";
+import { CodePanel, TextPanel } from "./words.js";
+import { WorkingPanel } from "./working.js";
 
 const PANEL_KINDS = {
   View: ViewPanel,
@@ -38,6 +39,7 @@ export class Stage {
     this.body = el("div.panels");
     this.element = el("div.stage", {}, this.sentence.element, this.body);
     this.sizes = new Map();
+    this.fits = new Map();
     this.observer = new ResizeObserver((entries) => {
       for (const { target } of entries) this.sizes.set(target, [target.clientWidth, target.clientHeight]);
       host.redraw();
@@ -52,6 +54,7 @@ export class Stage {
     Object.assign(this, { scene, panels: [], followers: [], hovered: {}, chosen: {} });
     this.observer.disconnect();
     this.sizes.clear();
+    if (this.fits.size > 100) this.fits.clear();
     this.charts.release();
     const typing =
       this.body.contains(document.activeElement) &&
@@ -180,6 +183,10 @@ export class Stage {
     for (const { title } of visible) title.fill(moment);
     await Promise.all(visible.map(({ panel }) => panel.draw(moment, coming)));
     this.moment = moment;
+  }
+
+  settle() {
+    for (const { panel } of this.panels) panel.settle?.();
   }
 
   dispose() {
