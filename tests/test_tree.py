@@ -462,3 +462,16 @@ def test_bad_options_are_explained(options, message):
 def test_too_many_categories_are_refused():
     with pytest.raises(mlviz.InputError, match="past the limit of 1,000"):
         mlviz.tree(table(name=[f"n{i}" for i in range(1200)], y=["a", "b"] * 600))
+
+
+def test_a_tree_that_peels_off_one_row_at_a_time_is_refused():
+    with pytest.raises(mlviz.InputError, match="limit of 500 levels"):
+        mlviz.tree(table(x=range(520), y=["a", "b"] * 260))
+
+
+@pytest.mark.parametrize(
+    ("y", "criterion"),
+    [([3, 4, 5, 6] * 10, "entropy"), (range(100, 116), "squared_error"), ([0.5, 1, 1.5], "squared_error")],
+)
+def test_a_numeric_target_is_read_as_classes_or_as_a_quantity(y, criterion):
+    assert mlviz.tree(table(x=range(len(y)), y=y)).settings.criterion == criterion

@@ -15,7 +15,7 @@ from mlviz.algorithms.tree.cuts import most_groupings
 from mlviz.algorithms.tree.model import Questions, Stop, Tree, Visits
 from mlviz.algorithms.tree.problem import TIE, Level, Problem, Rules, TooLarge
 
-MOST_CELLS = 40_000_000
+MOST_CELLS, MOST_DEPTH = 40_000_000, 500
 Path = tuple[int, ...]  # the branches that lead from the root to a node
 Choices = Mapping[Path, tuple[int, float]]  # the feature to split on, and its threshold or NaN for the best
 
@@ -43,6 +43,8 @@ def grow(
     kept: list[Candidates] = []
     chosen, done, routed, searched = {0: choices}, 0, 0, 0
     while level.nodes:
+        if len(levels) > MOST_DEPTH:
+            raise TooLarge
         here = tallies.summary(problem, level, rules.criterion)
         value = np.where(here.size[:, None] > 0, here.value, inherited)
         stop = _stops(problem, rules, here, len(levels))

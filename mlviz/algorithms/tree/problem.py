@@ -10,7 +10,7 @@ TIE = 1e-10  # scores closer than this are equal
 
 
 class TooLarge(Exception):
-    """The tables of a level would not fit in memory."""
+    """The tree is too deep, or the tables of a level would not fit in memory."""
 
 
 @dataclass(frozen=True, eq=False)

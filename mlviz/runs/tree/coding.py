@@ -13,7 +13,7 @@ from mlviz.datasets.targets import Classes, classes_of, numbers_of
 from mlviz.errors import InputError
 
 MOST_CATEGORIES = 1_000
-MOST_WHOLE_CLASSES = 20
+MOST_WHOLE_CLASSES = (10, 20)  # in a short table and in a long one
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,8 @@ def is_quantity(data: Dataset) -> bool:
     if not data.is_numeric(data.target):
         return False
     values = data.frame[data.target].dropna().unique()
-    return len(values) > MOST_WHOLE_CLASSES or (len(values) > 2 and bool(np.any(values != np.round(values))))
+    many = len(values) > np.clip(len(data) / 2, *MOST_WHOLE_CLASSES)
+    return bool(many or (len(values) > 2 and np.any(values != np.round(values))))
 
 
 def coding_of(data: Dataset, *, regression: bool) -> Coding:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mlviz import progress
 from mlviz.algorithms.tree import Problem, Rules, TooLarge, Tree, grow, pruning
-from mlviz.algorithms.tree.growing import Choices, Path
+from mlviz.algorithms.tree.growing import MOST_CELLS, MOST_DEPTH, Choices, Path
 from mlviz.datasets import Dataset
 from mlviz.datasets.dataset import counted
 from mlviz.datasets.splitting import split_rows
@@ -22,7 +22,6 @@ from mlviz.runs.tree.run import HeldOut, TreeRun
 ALGORITHMS = {"id3": "entropy", "c45": "gain_ratio", "cart": "gini"}
 CRITERIA = ("entropy", "gain_ratio", "gini", "error", "squared_error")
 PRUNINGS = ("none", "error_based", "reduced_error", "cost_complexity")
-MOST_DEPTH = 10_000
 
 
 def tree(
@@ -86,7 +85,7 @@ def rules_of(
     guards = algorithm == "c45" and criterion != "squared_error"
     min_leaf = 1 + guards if min_leaf is None else min_leaf
     if max_depth is not None:
-        check_whole("The greatest depth", max_depth, 0, MOST_DEPTH)
+        check_whole("The greatest depth", max_depth, 0, 10**9)
     check_whole("The least rows in a leaf", min_leaf, 1, 10**9)
     check_number("The least gain", min_gain, 0, 1e200)
     return Rules(criterion, algorithm == "cart", guards, max_depth, min_leaf, min_gain)
@@ -99,8 +98,8 @@ def checked_grow(problem: Problem, rules: Rules, **options: Any) -> Tree:
         return grow(problem, rules, **options)
     except TooLarge:
         raise InputError(
-            "This tree grows too large to hold: its tables of gains would pass 40 million numbers. Limit its "
-            "depth, or leave out the features with many categories."
+            f"This tree grows past the limit of {MOST_DEPTH} levels or {MOST_CELLS:,} numbers in its tables of gains. "
+            "Limit its depth, or leave out the features with many categories."
         ) from None
 
 

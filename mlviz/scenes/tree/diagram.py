@@ -70,7 +70,7 @@ def _spec(sketching: bool) -> list[Any]:
         at = rows("nodes", f"datum.roomy && ({where})", x="datum.at", y=f"datum.depth + {down} / yUnit")
         return charts.labels(at, text, colour, limit=expr("datum.w * xUnit * 2 - 4"), opacity=fade, **style)
 
-    fade, taken = expr("datum.fade"), "datum.reached <= $step"
+    fade, taken = expr("datum.fade"), f"datum.reached < {NEVER} && datum.near <= $step"
     edges = rows(
         "nodes",
         "datum.depth > 0",

@@ -7,7 +7,7 @@ import numpy as np
 from mlviz.algorithms.tree import Stop
 from mlviz.algorithms.tree.sizes import log_tree_count
 from mlviz.player import Column, Node, Row, Scene, Tabs, Text, Timeline, Working
-from mlviz.player.notation import number
+from mlviz.player.notation import number, slot_text
 from mlviz.runs.tree import wording
 from mlviz.runs.tree.run import TreeRun
 from mlviz.runs.tree.sheet import Sheet, sheet_of
@@ -110,7 +110,7 @@ def _pictures(story: Story, sheet: Sheet, nodes: np.ndarray, tree: Node, greedy:
         grown = [tree_view(run, "Yours"), tree_view(greedy, "Greedy")]
         tabs["Compare"] = Row(grown)
         tabs["Your splits"] = Column(
-            [gains.choices_grid(run), Text([_WHY_GREEDY], title="Why not try every tree?")]
+            [gains.choices_grid(run), Text(_WHY_GREEDY, title="Why not try every tree?")]
         )
     tabs["Rows"] = listings.rows_grid(story, nodes)
     tabs["Branches"] = gains.branches_grid(sheet)
@@ -122,10 +122,13 @@ def _pictures(story: Story, sheet: Sheet, nodes: np.ndarray, tree: Node, greedy:
 
 
 _WHY_GREEDY = (
-    "A greedy tree takes the best next question and never looks back, so it need not be the smallest. "
-    "But there are too many trees to try: "
-    + ", ".join(f"{number(float(f'{10 ** log_tree_count(d):.10g}'))} over {d}" for d in (3, 4, 5, 6))
-    + " yes/no features. Finding the smallest tree that fits is NP-hard."
+    "A greedy tree takes the best next question and never looks back, so it need not be the smallest.",
+    "But there are too many trees to try. Over yes/no features there are "
+    + ", ".join(
+        f"**{slot_text(round(10 ** log_tree_count(d)), 'n' * (d < 5))}** with {d}" for d in (3, 4, 5, 6)
+    )
+    + ".",
+    "Finding the smallest tree that fits is NP-hard, so no fast way is known.",
 )
 
 
@@ -199,7 +202,7 @@ def _values(story: Story, sheet: Sheet, greedy: TreeRun | None) -> dict[str, Any
         ],
         "node": story.nodes,
         "candidate": candidate,
-        "axis": tree.feature[story.nodes],
+        "x_candidate": candidate + (np.append(sheet.feature, 0)[candidate] > 0),
         "place": places,
         "size": sizes,
         "asked": asked,

@@ -30,9 +30,11 @@ def _spec(steps: bool) -> list[Any]:
         y2="datum.y + (datum.y_end - datum.y) * (datum.since == $step ? $mix : 1)",
     )
     level = source("leaves", y="datum.value", y2="datum.value")
+    # A threshold pointed at on the gain curve belongs to the selected one of the node's two candidates.
+    on_x = "($candidate == $x_candidate)"
     trial = {"x": "$cut_at", "x2": "$cut_at", "y": "$cut_at", "y2": "$cut_at"}
-    across = source("focus", "isValid($cut_at) && $axis == 0", **{key: trial[key] for key in ("x", "x2")})
-    up = source("focus", "isValid($cut_at) && $axis == 1", **{key: trial[key] for key in ("y", "y2")})
+    across = source("focus", f"isValid($cut_at) && {on_x}", **{key: trial[key] for key in ("x", "x2")})
+    up = source("focus", f"isValid($cut_at) && !{on_x}", **{key: trial[key] for key in ("y", "y2")})
     return [
         *([] if steps else [charts.boxes(source("leaves"), "datum.tone", opacity=expr("datum.shade"))]),
         charts.segments(
@@ -168,4 +170,5 @@ def _points(run: TreeRun, columns: np.ndarray, y: np.ndarray, ids: np.ndarray | 
 
 def regions_notes(run: TreeRun) -> list[str]:
     most = charts.MOST_POINTS // (1 + bool(run.held_out))
-    return charts.sample(len(run.coding.rows), most)[1] if has_regions(run) else []
+    coarse = [f"The regions show the first {MOST_BOXES // 2} splits."] * (run.leaves > MOST_BOXES // 2 + 1)
+    return charts.sample(len(run.coding.rows), most)[1] + coarse if has_regions(run) else []
