@@ -53,7 +53,7 @@ def asking_scene(run: TreeRun, example: Mapping[str, Any]) -> Scene:
     )
     each = {
         "case": cases,
-        "count": np.cumsum(asks).tolist(),
+        "count": (tree.depth[nodes] + 1).tolist(),
         "feature": tree.feature[nodes].tolist(),
         "asked": [words.short(name or "", 30) for name in walk["feature"]],
         "given": [words.short(given[feature], 30) for feature in tree.feature[nodes]],

@@ -23,7 +23,7 @@ _LEVEL, _LETTER, _TOO_WIDE = 90, 7.0, 800  # pixels
 _TOO_DEEP = 5
 _BRIEFLY = {
     Stop.EMPTY: "empty",
-    Stop.DEPTH: "depth limit",
+    Stop.DEPTH: "at limit",
     Stop.FEW: "too few",
     Stop.ALIKE: "rows alike",
     Stop.GAIN: "low gain",

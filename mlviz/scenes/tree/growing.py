@@ -243,11 +243,7 @@ def _ending(run: TreeRun) -> str:
         return "Every leaf is pure, so it fits the training rows perfectly, which need not mean that it fits new ones."
     commonest = int(np.bincount(others).argmax())
     count = int((others == commonest).sum())
-    each = (
-        "One leaf is still mixed, because"
-        if count == 1
-        else f"{count:,} leaves are still mixed, each because"
-    )
+    each = "One leaf is not pure, because" if count == 1 else f"{count:,} leaves are not pure, each because"
     return f"{each} {wording.REASONS[Stop(commonest)]}."
 
 

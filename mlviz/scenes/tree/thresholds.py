@@ -135,7 +135,7 @@ def thresholds_view(story: Story, sheet: Sheet, *, choosing: bool) -> View:
         },
         Axis(-0.03, 1.03),
         Axis(-0.56, 1.16),
-        legend=[Key("gain at each threshold", "model", "line"), Key("taken", "good", "dashed")],
+        legend=[Key("gain at each threshold", "model", "line"), Key("its cut", "good", "dashed")],
         selects="cut_at",
         click="choose" * choosing,
         hint="Click to split here" * choosing,
