@@ -74,7 +74,7 @@ def told(run: SpamFilter, makers: Sequence[Callable[[SpamFilter, int], Chapter]]
         {name: column[0] if len(set(column)) == 1 else column for name, column in values.items()}
         | common_values(run)
         | {"place": place},
-        Tabs(tabs),
+        Tabs(tabs, follows="chapter"),
         notes=run.notes,
         question="<<question>>",
     )
