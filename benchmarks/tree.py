@@ -9,6 +9,7 @@ import logging
 import tempfile
 import warnings
 from pathlib import Path
+from timeit import timeit
 
 import dtreeviz
 import pandas as pd
@@ -51,9 +52,15 @@ def compare(rows: int, folder: Path) -> None:
         with contextlib.redirect_stdout(io.StringIO()):
             SuperTree(fit(), X, y, names, classes).save_html(str(folder / "supertree.html"))
 
+    # The rivals take up to minutes on the long table, so it times them once; the short one has warmed them up.
     ours = seconds(by_mlviz, 3)
     for name, rival in (("dtreeviz", by_dtreeviz), ("supertree", by_supertree)):
-        report(f"Table to a saved picture, {size}", ours, name, seconds(rival, 1))
+        report(
+            f"Table to a saved picture, {size}",
+            ours,
+            name,
+            seconds(rival, 1) if rows < 10_000 else timeit(rival, number=1),
+        )
 
 
 def main() -> None:
