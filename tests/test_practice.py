@@ -249,3 +249,8 @@ def test_the_key_typesets_every_topic():
 def test_bad_requests_are_refused(call):
     with pytest.raises(mlviz.InputError):
         call()
+
+
+def test_a_printed_address_keeps_its_problem():
+    assert problem("entropy", 12).text.startswith("A bag holds 7 balls: 5 red, 1 blue and 1 yellow.")
+    assert problem("descent", 5).table == {"x": [-1, 0, 3], "y": [1, 7, 3]}

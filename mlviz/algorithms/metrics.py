@@ -59,7 +59,7 @@ class Outcomes(NamedTuple):
         return Outcomes(*(count[..., np.asarray(place)] for count in self))
 
 
-def harmonic(precision: ArrayLike, recall: ArrayLike, beta: ArrayLike = 1) -> np.ndarray:
+def harmonic(precision: np.ndarray | float, recall: np.ndarray | float, beta: ArrayLike = 1) -> np.ndarray:
     """Their harmonic mean, with recall counting β times as much as precision."""
     weight = np.square(beta, dtype=float)
     return ratio((1 + weight) * precision * recall, weight * precision + recall)

@@ -61,9 +61,7 @@ class Columns(DataChoice):
                 "help": "The class that high scores speak for, or to open on.",
             },
         }
-        return [
-            replace(setting, **changes.get(setting.key, {})) for setting in DataChoice.settings.func(self)
-        ]
+        return [replace(setting, **changes.get(setting.key, {})) for setting in super().settings]
 
 
 _TABLES = ("breast_cancer", "spambase", "penguins", "iris")

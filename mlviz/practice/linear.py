@@ -65,13 +65,9 @@ def perceptron_pass(rng: np.random.Generator) -> Problem:
             words = f"Row {row + 1} is predicted {'+1' if score >= 0 else '−1'}: {outcome}"
             lines.append((words, rf"w \cdot x + b = {total([*products, old[2]])} = {tex(score)}"))
             if row in updated:
-                moves = rf"w \leftarrow {_vector(old[:2])} + {step} \times {_vector(x)} = {_vector(new[:2])}"
-                lines.append(
-                    (
-                        "Add ηyx to w, and ηy to b",
-                        rf"{moves} \qquad b \leftarrow {tex(old[2])} + {step} = {tex(new[2])}",
-                    )
-                )
+                move_w = rf"w \leftarrow {_vector(old[:2])} + {step} \times {_vector(x)} = {_vector(new[:2])}"
+                move_b = rf"b \leftarrow {tex(old[2])} + {step} = {tex(new[2])}"
+                lines += [("Add ηyx to w", move_w), ("Add ηy to b", move_b)]
         return lines
 
     right, wrong = perceptron.settled(tally).tolist(), perceptron.is_mistake(inputs @ start, y, "positive")

@@ -78,13 +78,14 @@ class Problem:
 
 
 def tex(value: ArrayLike) -> str:
-    return number(float(np.asarray(value))).replace("−", "-")
+    text = number(float(np.asarray(value)))
+    return f"{{-{text[1:]}}}" if text.startswith("−") else text  # grouped, or it is spaced as a subtraction
 
 
 def factor(value: ArrayLike) -> str:
     """In brackets if it is negative."""
     text = tex(value)
-    return f"({text})" if text.startswith("-") else text
+    return f"({text})" if text.startswith("{-") else text
 
 
 def total(terms: Iterable[Any]) -> str:

@@ -48,7 +48,7 @@ def entropy(rng: np.random.Generator) -> Problem:
             Slip("Gini for entropy", "That is the Gini impurity, 1 − Σp².", [float(impurity.gini(counts))]),
         ],
         hint="Find each colour's share p of the bag, and add up −p log₂ p.",
-        working=lambda: [("The entropy", rf"H = -\sum p \log_2 p = {_entropy_sum(counts)}")],
+        working=lambda: [("The entropy", rf"H = -\sum p \, \log_2 \, p = {_entropy_sum(counts)}")],
         play=_bag_play(counts),
     )
 
@@ -219,10 +219,10 @@ def _bag_play(counts: np.ndarray) -> Play:
 def _entropy_sum(counts: np.ndarray) -> str:
     counts = counts[counts > 0]
     if len(counts) == 1:
-        return r"-1 \log_2 1 = 0"
+        return r"-1 \, \log_2 \, 1 = 0"
     shares, terms = [frac(count, counts.sum()) for count in counts], impurity.entropy_terms(counts)
     return (
-        " ".join(rf"- {share} \log_2 {share}" for share in shares)
+        " ".join(rf"- {share} \, \log_2 \, {share}" for share in shares)
         + f" = {total(terms)} {gives(np.sum, terms)}"
     )
 

@@ -1,12 +1,14 @@
 """The practice page: a problem, its marking and help, progress by topic, and sheets to print."""
 
+from collections.abc import Callable
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from mlviz import practice
 from mlviz.practice import TOPICS
-from mlviz.practice.printing import LAST_SHEET, MOST_PROBLEMS, question_html
+from mlviz.practice.printing import LAST_SHEET, MOST_PROBLEMS, Sheet, question_html
 from mlviz.ui.controls import message
 from mlviz.ui.practice_state import Attempt, PracticeState, practice_state
 
@@ -27,7 +29,7 @@ def practice_page() -> None:
     state = practice_state()
     attempt = state.attempt
     st.query_params.from_dict(
-        {"topic": attempt.topic, "seed": attempt.seed} | ({"mixed": 1} if state.mixed else {})
+        {"topic": attempt.topic, "seed": str(attempt.seed)} | ({"mixed": "1"} if state.mixed else {})
     )
     st.html(_STYLE)
     with st.sidebar:
@@ -88,10 +90,14 @@ def _sheet() -> None:
         number = st.number_input(
             "Sheet number", 0, LAST_SHEET, 1, help="Another number gives other problems."
         )
+
+        def written(page: Callable[[Sheet], str]) -> str:
+            return page(practice.sheet(size, topics or list(TOPICS), number))
+
         for name, page in (("sheet", practice.question_page), ("key", practice.key_page)):
             st.download_button(
                 f"Download the {name}",
-                lambda page=page: page(practice.sheet(size, topics or list(TOPICS), number)),
+                partial(written, page),
                 f"practice-{name}-{number}.html",
                 "text/html",
                 on_click="ignore",

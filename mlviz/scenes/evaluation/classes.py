@@ -127,7 +127,7 @@ def _scene(
     }
     lines = [*opening, *formulas.metric_lines(list(_AVERAGED), {"case": ["class", "label"]}, stacked=True)]
     lines += [line for name in _AVERAGED for line in _averages(run, name)]
-    folded = confusion_panel(np.stack(counts, 1).reshape(-1, 2, 2), ["it", "rest"], title="<<name>>")
+    folded = confusion_panel(np.stack(counts, 1).reshape(-1, 2, 2), ["this", "rest"], title="<<name>>")
     folded = replace(
         folded, table=replace(folded.table, columns={**folded.table.columns, "tone": _tones(_OUTCOMES)})
     )
@@ -310,7 +310,7 @@ def _heat_spec() -> list[Any]:
         charts.boxes(
             source("cells", **square),
             "datum.row == datum.column ? 'good' : 'bad'",
-            opacity=expr("0.15 + 0.5 * datum.shade"),
+            opacity=expr("0.03 + 0.65 * sqrt(datum.shade)"),
         ),
         charts.labels(middle, "datum.count", baseline="middle"),
     ]

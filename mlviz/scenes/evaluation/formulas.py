@@ -77,7 +77,7 @@ def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = 
             return rf"\frac{{{top}}}{{{bottom}}}"
         return "/".join(f"({part})" if "+" in part else part for part in (top, bottom))
 
-    def line(name: str, latex: str, remark: str = "", **only: bool) -> Line:
+    def line(name: str, latex: str, remark: str = "", /, **only: bool) -> Line:
         return Line(TITLES[name], latex, remark, when=when | only, sets={"metric": name})
 
     def undefined(name: str, symbols: str, like: str = "") -> Line:

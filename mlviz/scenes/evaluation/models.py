@@ -88,7 +88,7 @@ def comparison_scene(run: ModelComparison, layout: Layout = "course") -> Scene:
         for key, model in models.items()
     ]
     picture, sampled = _rows(models)
-    pictures = {"Rows": picture} | ({"ROC": _roc(models, values)} if len(first.labels) == 2 else {})
+    pictures = {"Rows": picture} | ({"ROC": _roc(models)} if len(first.labels) == 2 else {})
     figures = Tabs({"Working": _working(), "All figures": _figures(models, values)})
     return Scene(
         "Two models",
@@ -212,16 +212,17 @@ def _roc_spec() -> list[Any]:
     return [curves.chance_line(("0", "0", "1", "1")), *lines]
 
 
-def _roc(models: dict[str, ModelEvaluation], values: dict[str, Any]) -> View:
+def _roc(models: dict[str, ModelEvaluation]) -> View:
     scored = {(key, rows): model.scored(rows) for key, model in models.items() for rows in PARTS}
     return View(
         _roc_spec(),
         {f"{key}_{rows}": Table(curves.roc_points(run)) for (key, rows), run in scored.items()},
         curves.share_axis("1 − specificity"),
         curves.share_axis("recall"),
+        title=f"{_A} against {_B}",
         legend=[
             Key(
-                f"{values[key]}, {rows}: area {number(run.roc_area, zeros=True)}",
+                f"{rows}: area {number(run.roc_area, zeros=True)}",
                 _TONES[key],
                 "line" if rows == "test" else "dashed",
             )

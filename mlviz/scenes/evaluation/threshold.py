@@ -19,7 +19,7 @@ from mlviz.scenes.matrix import LIT_BY, confusion_panel
 
 FEW_SCORES = 40  # up to this many, each score is a step
 MOST_DOTS = 200  # of each class
-_BINS = 36
+_BINS, _WORST = 36, 12
 _CALLED = "Rows that score **<<threshold>>** or more are called **<<positive>>**"
 _ERRORS = "[[bad|<<alarms>>]] (Type I) and [[bad|<<misses>>]] (Type II)"
 _SENTENCES = {
@@ -194,7 +194,7 @@ def _line_spec() -> list[Any]:
         charts.boxes(pill, "model", cornerRadius=14),
         charts.labels(
             handle,
-            "'‹ ' + format($threshold, '.3~r') + ' ›'",
+            "'‹ ' + format($threshold, inrange(abs($threshold), [0.01, 100]) ? '.3~f' : '.3~g') + ' ›'",
             "paper",
             fontSize=16,
             fontWeight=700,
@@ -203,13 +203,19 @@ def _line_spec() -> list[Any]:
     ]
 
 
+def _drawn_of_class(run: ScoresEvaluation, positive: bool) -> np.ndarray:
+    """Spread evenly by score, with the worst few, so that neither a rare class nor a rare error is hidden."""
+    rows = np.flatnonzero(run.is_positive == positive)
+    if len(rows) <= MOST_DOTS:
+        return rows
+    worst_first = rows[np.argsort(run.scores[rows] * (1 if positive else -1))]
+    spread = np.linspace(_WORST, len(rows) - 1, MOST_DOTS - _WORST).astype(int)
+    return np.sort(worst_first[np.append(np.arange(_WORST), spread)])
+
+
 def _line(run: ScoresEvaluation, axis: Axis, low: float, high: float) -> tuple[View, list[str]]:
-    # Each class is sampled alone, so that a rare one is still seen.
-    classes = np.flatnonzero(run.is_positive), np.flatnonzero(~run.is_positive)
-    drawn = np.concatenate([rows[charts.sample(len(rows), MOST_DOTS)[0]] for rows in classes])
-    notes = [f"All rows are counted; at most {MOST_DOTS} of a class are drawn."] * (
-        len(drawn) < len(run.scores)
-    )
+    drawn = np.concatenate([_drawn_of_class(run, positive) for positive in (True, False)])
+    notes = [f"All rows count; at most {MOST_DOTS} of a class are drawn."] * (len(drawn) < len(run.scores))
     scores, positive = run.scores[drawn], run.is_positive[drawn]
     x = np.clip(scores, low, high)
     if (x != scores).any():
