@@ -112,7 +112,7 @@ def test_the_process_tells_the_real_numbers(run):
     sparse = CountVectorizer(binary=True, analyzer=words_of).fit_transform(run.messages(run.training))
     assert f"stores all {np.prod(sparse.shape):,} cells. A sparse one stores only the {sparse.nnz:,}" in text
     assert f"After {run.perceptron.updates} mistakes" in text
-    assert f"“Does it have the word {run.tree.to_frame()['feature'][0]}?”" in text
+    assert f"whether they have “{run.tree.to_frame()['feature'][0]}”" in text
     assert [end[f"{model}_share"] for model in run.results] == [
         result.accuracy for result in run.results.values()
     ]

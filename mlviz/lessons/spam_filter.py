@@ -46,7 +46,7 @@ _SETTINGS = (
         "message",
         "Your message",
         "Type anything, then press Enter.",
-        "Click now to claim a free lunch tomorrow",
+        "Click now to claim the free lunch we promised",
         when=lambda values: values.mode == "message",
     ),
     Number(

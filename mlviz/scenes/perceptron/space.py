@@ -55,7 +55,7 @@ def space(steps: Steps, drawn: np.ndarray) -> Picture:
     }
     # Looking nearly along the last plane shows the gap between the classes.
     turn = np.arctan2(*(run.w * (high - low))[1::-1]) + 1.2
-    eye = {"x": 2.15 * np.cos(turn), "y": 2.15 * np.sin(turn), "z": 0.45}
+    eye = {"x": 2.45 * np.cos(turn), "y": 2.45 * np.sin(turn), "z": 0.45}
     camera = {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.15}}
     sheet = {"type": "mesh3d", "i": [0, 0], "j": [1, 2], "k": [2, 3], "color": "@model", "opacity": 0.25}
     figure = {

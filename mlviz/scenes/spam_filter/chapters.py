@@ -54,7 +54,8 @@ def common_values(run: SpamFilter) -> dict[str, Any]:
 def told(run: SpamFilter, makers: Sequence[Callable[[SpamFilter, int], Chapter]]) -> Scene:
     """Each maker is given the number of its chapter's first step."""
     steps: list[dict[str, Any]] = []
-    tabs, sentences = {}, {}
+    tabs: dict[str, Node] = {}
+    sentences: dict[str, str] = {}
     for number, make in enumerate(makers, 1):
         chapter = make(run, len(steps))
         tab = f"{number}. {chapter.name}"

@@ -73,7 +73,7 @@ def experience_scene(curve: LearningCurve) -> Scene:
         formula = rf"<<{model}_right>> / <<n_test:n>> <<{model}_is:eq>> \textcolor{{{tone}}}{{<<{model}>>}}"
         lines.append(Line(f"The {model}'s accuracy: right answers / test messages", formula))
     luck = (
-        "Each figure is the average of <<repeats>> tries, with different messages."
+        "Each figure is the average of <<repeats>> tries, each with its own random pick and order."
         if curve.repeats > 1
         else "Each figure is one try, so luck plays a part."
     )

@@ -59,7 +59,7 @@ def judging(run: SpamFilter, _: int) -> Chapter:
             step |= {f"{model}_says": label[int(not call[some - 1])] for model, call in calls.items()}
         steps.append(step)
     steps[-1] |= {"usual": label[int(spam.mean() < 0.5)], "baseline": run.results["tree"].baseline.accuracy}
-    matrices = [
+    panels = [
         confusion_panel(each, run.sides.names, at="judged", title=model.capitalize())
         for model, each in counts.items()
     ]
@@ -80,7 +80,7 @@ def judging(run: SpamFilter, _: int) -> Chapter:
         ),
     ]
     answers = _answers(run, quotes, {model: call[listed] for model, call in calls.items()}, np.array(seen))
-    layout = Row([answers, Column([Row(matrices), Working(lines)])], (1.05, 1))
+    layout = Row([answers, Column([Row(panels), Working(lines)], (1, "13.5em"))], (1.05, 1))
     return Chapter(
         "Test", layout, _SENTENCES, steps, "What will each filter say, and how often will it be right?"
     )

@@ -60,7 +60,8 @@ def _bars(run: SpamFilter, weights: np.ndarray, rows: np.ndarray) -> View:
 
 
 def _changes(run: SpamFilter, weights: np.ndarray, rows: np.ndarray) -> Grid:
-    """For each told mistake, the weights that it moves most."""
+    """For each told mistake, and then for all the others together, the weights that move most."""
+    rows = np.vstack([rows, np.diff(weights[-2:, :-1], axis=0)])
     lesson, column = np.nonzero(rows)
     order = np.lexsort((-np.abs(rows[lesson, column]), lesson))
     rank = np.arange(len(order)) - np.searchsorted(lesson, lesson)
@@ -89,7 +90,9 @@ def perceptron_learning(run: SpamFilter, _: int) -> Chapter:
     # From a zero start the first message of the positive class is always a mistake, so there is one at least.
     visits = model.visits(model.trail.visits[:_MISTAKES_TOLD])
     weights, rows = np.vstack([model.trail.start, visits.after, model.weights]), model.training.X[visits.row]
-    steps: list[dict[str, Any]] = [{"case": "weights", "lesson": 0, "changing": "No mistake yet"}]
+    steps: list[dict[str, Any]] = [
+        {"case": "weights", "lesson": 0, "changing": "Each mistake's changes will appear here"}
+    ]
     for place, words in enumerate(quoted(run, run.training[visits.row], 44)):
         spam, old_b, score = (
             model.training.y[visits.row[place]] > 0,
@@ -113,7 +116,12 @@ def perceptron_learning(run: SpamFilter, _: int) -> Chapter:
     wrong = int(model.errors(model.weights[None], model.training)[0])
     strongest = [shortened(run.vocabulary[place], 24) for place in (model.w.argmax(), model.w.argmin())]
     steps.append(
-        {"case": "learned", "lesson": len(weights) - 1, "changing": "Training is over", "b": model.b}
+        {
+            "case": "learned",
+            "lesson": len(weights) - 1,
+            "changing": "The largest changes from all the later mistakes",
+            "b": model.b,
+        }
         | {"mistakes": model.updates, "passes": model.epochs, "sorted": len(model.training) - wrong}
         | {"highest": strongest[0], "lowest": strongest[1]}
     )
@@ -190,11 +198,11 @@ def tree_learning(run: SpamFilter, first: int) -> Chapter:
     steps = [
         step | {name: column[place] for name, column in following.items()} for place, step in enumerate(steps)
     ]
-    question = "“Does it have the word **<<word>>**?”" if run.text else "“Is **<<word>>** above <<cut>>?”"
+    question = "whether they have **“<<word>>”**." if run.text else "whether **<<word>>** is above <<cut>>."
     sentences = {
         "questions": "The second learner is a **decision tree**. It learns a chain of yes-or-no questions. It starts "
         "with all the training messages in one mixed group.",
-        "ask": f"For this group of <<here_all:n>> messages, the question that best parts <<pos>> from <<neg>> is {question}",
+        "ask": f"For this group of <<here_all:n>> messages, the best way to tell <<pos>> from <<neg>> is to ask {question}",
         "grown": "The tree stops where a group has one label, or when it may ask no more. Each end, or **leaf**, gives its "
         "commonest label. That is right for <<fitted:n>> of the <<n_train:n>> training messages.",
     }

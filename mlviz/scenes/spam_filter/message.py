@@ -25,17 +25,17 @@ _SENTENCES = {
 
 @charts.spec
 def _spec() -> list[Any]:
-    read = "datum.y <= $step"
-    reach = "datum.y == $step ? lerp([datum.before, datum.score], $mix) : datum.score"
-    bars = source("words", read, x="datum.before", x2=reach, y2="datum.y + 0.34").transform_calculate(
-        y="datum.y - 0.34"
+    read = "datum.line <= $step"
+    reach = "datum.line == $step ? lerp([datum.before, datum.score], $mix) : datum.score"
+    bars = source("words", read, x="datum.before", x2=reach, y2="datum.line + 0.34").transform_calculate(
+        y="datum.line - 0.34"
     )
     joins = source(
-        "words", f"{read} && datum.y > 0", x="datum.before", x2="datum.before", y2="datum.y - 0.66"
-    ).transform_calculate(y="datum.y + 0.34")
+        "words", f"{read} && datum.line > 0", x="datum.before", x2="datum.before", y2="datum.line - 0.66"
+    ).transform_calculate(y="datum.line + 0.34")
     sides = [source(None, x="0", x2=f"xDomain[{end}]", y="yDomain[0]", y2="yDomain[1]") for end in (1, 0)]
     zero = source(None, x="0", x2="0", y="yDomain[0]", y2="yDomain[1]")
-    in_sight = "datum.y > yDomain[1] && datum.y < yDomain[0]"
+    in_sight = "datum.line > yDomain[1] && datum.line < yDomain[0]"
     now = source(None, x="$score", y="min($step, $count) + ($step > $count)")
     return [
         charts.boxes(sides[0], "$pos_tone", opacity=0.09),
@@ -44,7 +44,7 @@ def _spec() -> list[Any]:
         charts.segments(joins, "muted", 1.5, strokeDash=[3, 3]),
         charts.boxes(bars, "datum.tone", cornerRadius=3),
         charts.labels(
-            source("words", f"{read} && {in_sight}", x="max(datum.before, datum.score)"),
+            source("words", f"{read} && {in_sight}", x="max(datum.before, datum.score)", y="datum.line"),
             "datum.note",
             "datum.tone",
             align="left",
@@ -53,14 +53,14 @@ def _spec() -> list[Any]:
             fontWeight=600,
         ),
         charts.labels(
-            source("words", in_sight, x="xDomain[0]"),
+            source("words", in_sight, x="xDomain[0]", y="datum.line"),
             "datum.word",
             f"{read} ? 'ink' : 'muted'",
             align="right",
             dx=-8,
             fontSize=17,
             limit=110,
-            fontWeight=expr("datum.y == $step ? 700 : 400"),
+            fontWeight=expr("datum.line == $step ? 700 : 400"),
         ),
         charts.dots(now, "model", 260, clip=True),
     ]
@@ -77,7 +77,7 @@ def message_scene(run: SpamFilter, message: str) -> Scene:
     case = np.array(["start", *np.where(push[1:-1] != 0, "push", np.where(known, "still", "unknown")), "end"])
     amounts = [f"{'+' * (amount > 0)}{number(amount)}" for amount in push.tolist()]
     columns = {
-        "y": np.arange(len(score)),
+        "line": np.arange(len(score)),
         "word": ["head start b", *words, "final score"],
         "before": score - push,
         "score": score,
@@ -94,7 +94,7 @@ def message_scene(run: SpamFilter, message: str) -> Scene:
         follow=("middle", "line"),
     )
     says = {
-        model: names(run)[int(answers.iloc[0] != run.sides.values[0])]
+        str(model): names(run)[int(answers.iloc[0] != run.sides.values[0])]
         for model, answers in run.predict(message).items()
     }
     pushing = push[1:-1][push[1:-1] != 0]

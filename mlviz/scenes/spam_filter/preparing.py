@@ -11,7 +11,7 @@ from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
 from mlviz.scenes.spam_filter.chapters import Chapter, keys, names, quoted, shortened, tones
 
-_ENVELOPE = "M-1-.68H1V.68H-1ZM-1-.68L0 .15L1-.68"
+_ENVELOPE = "M-1-.68H1V.68H-1ZM1-.68L0 .15L-1-.68"
 _MOST_ENVELOPES, _ROWS_SHOWN, _ROWS_TOLD = 240, 6, 3
 
 
@@ -47,14 +47,14 @@ def _pile(run: SpamFilter) -> View:
             line, x[frame, inside] = np.divmod(np.arange(inside.sum()), across)
             y[frame, inside] = top + 0.9 + 0.75 * line
             top += 1.4 + 0.75 * np.ceil(inside.sum() / across)
-    frames, tops, words = map(np.array, zip(*headings, strict=True))
+    frames, tops, titles = map(np.array, zip(*headings, strict=True))
     tone = np.where(spam[drawn], *tones(run))
     return View(
         _pile_spec(),
         {
             "pile": Table({"x": x, "y": y, "tone": tone, "message": drawn}, at="pile", smooth=("x", "y")),
             "headings": Table(
-                {"x": -0.42, "y": tops, "words": words}, at="pile", since=frames, until=frames + 1
+                {"x": -0.42, "y": tops, "words": titles}, at="pile", since=frames, until=frames + 1
             ),
         },
         Axis(-0.6, across - 0.4),
@@ -103,7 +103,11 @@ def task(run: SpamFilter, _: int) -> Chapter:
         "share of new messages that it sorts correctly.",
     }
     counts = {"n_pos": int(run.is_spam.sum()), "n_neg": int((~run.is_spam).sum()), "message": -1}
-    steps = [{"case": "task", "pile": 0, **counts}, {"case": "experience", "pile": 1}, {"case": "measure"}]
+    steps: list[dict[str, Any]] = [
+        {"case": "task", "pile": 0, **counts},
+        {"case": "experience", "pile": 1},
+        {"case": "measure"},
+    ]
     layout = Row([_pile(run), Column([Working(lines), _listing(run, False)], ("14.5em", 1))])
     return Chapter("Task", layout, sentences, steps, "What does a filter need in order to learn?")
 
