@@ -23,10 +23,11 @@ def closed_form(X: np.ndarray, y: np.ndarray, ridge: float = 0.0) -> tuple[np.nd
     scale = np.hypot(np.abs(X).max(0), np.sqrt(n * ridge))
     scale[scale == 0] = 1
     X, lift = X / scale, np.diag(np.sqrt(n * ridge) / scale)
-    matrix = X.T @ X + lift**2
-    eigenvalues = np.linalg.eigvalsh(matrix)
-    if eigenvalues[0] * WELL_CONDITIONED > eigenvalues[-1]:
-        return np.linalg.solve(matrix, X.T @ y) / scale, d
+    if ridge or n > d:
+        matrix = X.T @ X + lift**2
+        eigenvalues = np.linalg.eigvalsh(matrix)
+        if eigenvalues[0] * WELL_CONDITIONED > eigenvalues[-1]:
+            return np.linalg.solve(matrix, X.T @ y) / scale, d
     # Forming XᵀX doubles the digits that are lost, so a hard problem is solved from X itself.
     rows = np.vstack([X, lift]) if ridge else X
     U, sizes, V = np.linalg.svd(rows, full_matrices=len(rows) < d)

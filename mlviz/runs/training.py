@@ -10,6 +10,7 @@ import pandas as pd
 
 from mlviz import progress
 from mlviz.algorithms.descent import Step
+from mlviz.datasets.dataset import counted
 from mlviz.datasets.inputs import Inputs
 from mlviz.datasets.splitting import split_rows
 from mlviz.errors import InputError
@@ -77,8 +78,8 @@ def check_effort(rows: int, weights: int, batch_size: int | None, epochs: int, p
     most = int(min(MOST_UPDATES / updates, MOST_PRODUCTS / (rows * (weights + 100))))
     if epochs > most:
         raise InputError(
-            f"That would take too long: with {rows:,} rows and {updates:,} updates an epoch, the limit is "
-            f"{most:,} epochs. Ask for fewer epochs or larger batches."
+            f"That would take too long: with {rows:,} rows and {counted(updates, 'update')} an epoch, the limit is "
+            f"{counted(most, 'epoch')}. Ask for fewer."
         )
 
 

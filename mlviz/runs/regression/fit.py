@@ -44,9 +44,10 @@ class LeastSquaresFit(Model):
         rows = self.problem.parts[0]
         return [solved(replace(self.problem, parts=np.split(rows, [count])))[0] for count in rows + 1]
 
+    @cached_property
     def eigenvalues(self) -> np.ndarray:
         """Of XᵀX about the means, smallest first."""
-        found = np.sort(np.abs(np.linalg.eigvalsh(self.centred_sums()[0])))
+        found = self.problem.eigenvalues()
         found[: len(self.theta) - self.unpenalised.rank] = 0
         return found
 

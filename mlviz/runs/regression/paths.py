@@ -143,7 +143,7 @@ def _weights(problem: Problem, penalty: Penalty, strengths: np.ndarray) -> np.nd
 def _reach(problem: Problem, penalty: Penalty) -> tuple[float, float]:
     """The range of λ over which the weights go from nearly free to nothing."""
     X, y = problem.centred()
-    curvatures = np.linalg.eigvalsh(X.T @ X / len(X) if len(X) >= X.shape[1] else X @ X.T / len(X))
+    curvatures = problem.eigenvalues() / len(X)
     steepest = max(curvatures[-1], 1e-250) if curvatures[-1] > 0 else 1.0
     flattest = curvatures[curvatures > 1e-12 * steepest].min(initial=steepest)
     ratio = max(flattest / steepest, 1e-8 if problem.degree == 1 else 1e-5)

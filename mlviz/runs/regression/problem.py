@@ -39,6 +39,12 @@ class Problem:
         X, y = self.part()
         return centred(X), centred(y)
 
+    def eigenvalues(self) -> np.ndarray:
+        """Of XᵀX about the means, smallest first. XXᵀ has the same ones but for zeros, and may be far smaller."""
+        X, _ = self.centred()
+        found = np.abs(np.linalg.eigvalsh(X.T @ X if len(X) >= X.shape[1] else X @ X.T))
+        return np.sort(np.pad(found, (X.shape[1] - len(found), 0)))
+
     def with_bias(self, w: np.ndarray) -> np.ndarray:
         """θ for each w, with the b that takes the fit through the means."""
         if not np.abs(w).max(initial=0) < 1e140:

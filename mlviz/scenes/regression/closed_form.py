@@ -81,7 +81,7 @@ def closed_form_scene(fit: LeastSquaresFit) -> Scene:
     if fit.ridge:
         case = "rescue" if fit.unpenalised.singular and not fit.singular else "lift"
         steps.append((case, summed, _lift(fit, lifted, slot)))
-    least, *_, most = np.tile(fit.eigenvalues() + n * fit.ridge, 2)
+    least, *_, most = np.tile(fit.eigenvalues + n * fit.ridge, 2)
     case = "singular" if fit.singular else "delicate" if least < 1e-9 * most else "solve"
     steps.append((case, fit.theta, _solve(fit, lifted, moment, slot)))
     squares = float((fit.fitted()[1] ** 2).sum())
@@ -181,7 +181,7 @@ def _sums(gram: np.ndarray, moment: np.ndarray, slot: _Formula) -> Worked:
 
 
 def _lift(fit: LeastSquaresFit, lifted: np.ndarray, slot: _Formula) -> Worked:
-    n, least = len(fit.problem.y), fit.eigenvalues()[0]
+    n, least = len(fit.problem.y), fit.eigenvalues[0]
     lift = rf"\textcolor{{change}}{{{slot(n * fit.ridge)}}}"
     return [
         (
@@ -323,7 +323,7 @@ def _rows(fit: LeastSquaresFit, thetas: np.ndarray) -> Grid:
 
 
 def _eigenvalues(fit: LeastSquaresFit) -> Grid:
-    found = fit.eigenvalues()
+    found = fit.eigenvalues
     lifted = found + len(fit.problem.y) * fit.ridge
     columns = {"plain": found, "lifted": lifted, "tone": np.where(found == 0, "bad", "")}
     return Grid(
