@@ -208,8 +208,8 @@ class Diagram:
                 symbol = "a" if move.case == "forward" else "p"
                 rows.append((unit, 0, f"{symbol} = {number(trip.outputs[layer - 1][place])}", "ink", step))
         units, line, text, tone, since = map(np.array, zip(*rows, strict=True))
-        place = {"x": self.x[units], "y": self.y[units] - self.side / 2 - 0.3 - 0.45 * line}
-        return Table(place | {"text": text, "tone": tone}, since=since, until=len(moves) + 1)
+        under = {"x": self.x[units], "y": self.y[units] - self.side / 2 - 0.3 - 0.45 * line}
+        return Table(under | {"text": text, "tone": tone}, since=since, until=len(moves) + 1)
 
     def _maps(self, thetas: np.ndarray, boxes: list[Any]) -> tuple[Field | None, np.ndarray]:
         if not is_planar(self.run):

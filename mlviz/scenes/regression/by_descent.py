@@ -38,7 +38,7 @@ _STOPPING_SENTENCES = {
     "best": "[[good|Epoch <<epoch:n>> is the best]]: the [[class1|validation error]] is at its least, <<validation>>. "
     "Early stopping keeps these weights.",
     "over": "Epoch <<epoch:n>>: the [[class0|training error]] is <<training>>, but the [[class1|validation error]] has "
-    "[[bad|risen]] from <<least>> to <<validation>>. What is learned now is noise.",
+    "[[bad|risen]] from <<least>> to <<validation>>. The extra epochs have not helped.",
     "stopped": "[[warn|Stopped at epoch <<epoch:n>>]], after <<patience>> with no better validation error. "
     "The weights go back to those of [[good|epoch <<best:n>>]], the dashed fit.",
     "limit": "After <<epoch:n>> epochs the [[class1|validation error]] is <<validation>>. Stopping early, at "

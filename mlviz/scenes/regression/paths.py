@@ -155,7 +155,7 @@ def penalty_scene(run: PenaltyPath) -> Scene:
                 main,
                 Column(
                     [working, *below],
-                    ("8.2em", 1, 1.15) if len(below) == 2 else (f"{7.5 + 4 * len(lines)}em", 1),
+                    ("8.8em", 1, 1.15) if len(below) == 2 else (f"{8.5 + 4.5 * len(lines)}em", 1),
                 ),
             ],
             (1.05, 1),
@@ -177,7 +177,7 @@ def _penalty_words(run: PenaltyPath) -> dict[str, Any]:
     )
     d = zero.shape[1]
     zeros = [
-        f"Weights at exactly 0: {count:,} of {d:,}."
+        f"It has zeroed {count:,} of {d:,} weights."
         if count or run.penalty == "lasso"
         else "Ridge takes no weight to exactly 0."
         for count in zero.sum(1)
@@ -235,7 +235,7 @@ def _paths(run: PenaltyPath, across: Axis) -> View:
     title = "weight"
     if run.problem.degree > 2:  # an overfitted polynomial's weights would dwarf all the rest
         w, title = np.sign(w) * np.log10(1 + np.abs(w)), "± log₁₀(1 + |w|)"
-    tones = [class_tone(place) if place < named else "rest" if named else "model" for place in places]
+    tones = [class_tone(int(place)) if place < named else "rest" if named else "model" for place in places]
     paths = {"x": np.tile(run.strengths, len(chosen)), "y": w.T.ravel(), "path": np.repeat(places, len(w))}
     return View(
         _paths_spec(named),

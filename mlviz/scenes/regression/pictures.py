@@ -121,7 +121,8 @@ def weights_grid(problem: Problem, thetas: np.ndarray, at: str = "step", **other
 
 def mse_lines(problem: Problem, errors: np.ndarray) -> tuple[list[Line], dict[str, Any]]:
     """The training and validation MSE worked out, and the values "training" and "validation" that they use."""
-    lines, values = [], {}
+    lines = []
+    values: dict[str, Any] = {}
     for name, tone, rows, mse in zip(PARTS, PART_TONES, problem.parts, errors.T, strict=False):
         total = mse * len(rows)
         values |= {name: mse, f"{name}_sum": total, f"{name}_rows": len(rows)}
