@@ -130,7 +130,7 @@ def test_a_bundled_table_is_edited_in_the_grid_and_a_blank_one_typed(bringing):
 
     bringing.page.get_by_text("Type or edit").click()
     bringing.screen.press("Start a blank table")
-    expect(bringing.page.get_by_test_id("data-grid-canvas")).not_to_contain_text("a.b")
+    expect(bringing.page.get_by_test_id("data-grid-canvas")).to_contain_text("x1")
     bringing.type_cell(1, 0, 3, "42")
     bringing.expect_row(0, ["42", "gap", "gap"])
 
