@@ -77,7 +77,11 @@ def number_columns(cells: Cells, given: Corrections) -> list[bool]:
 
 
 def is_figure(cell: str) -> bool:
-    return cell.replace(".", "", 1).isdecimal() or looks_numeric(cell) or bool(re.match(DATE, cell))
+    return (
+        cell.removeprefix("-").replace(".", "", 1).isdecimal()
+        or looks_numeric(cell)
+        or bool(re.match(DATE, cell))
+    )
 
 
 def _first_full_row(cells: Cells, given: Corrections) -> int:

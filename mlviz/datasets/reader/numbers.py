@@ -50,6 +50,7 @@ def numbers_in(column: pa.Array, mark: str) -> Numbers:
     """`column` has nulls for gaps."""
     try:
         if mark == ".":
+            _floats(column[:100])  # a cast that fails still goes through every cell
             return Numbers(_floats(column))
     except pa.ArrowInvalid:
         pass
