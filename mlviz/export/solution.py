@@ -1,7 +1,8 @@
 """The full worked solution of a scene, step by step, ready to be typeset."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from mlviz.player import Grid, Line, Scene, Working
 from mlviz.player.notation import SLOT
@@ -32,49 +33,53 @@ class WorkedStep:
 
 
 def worked_steps(scene: Scene, digits: int = 3) -> Iterator[WorkedStep]:
-    """What has not changed since the step before is not printed again."""
-    earlier: dict[WorkedLine | WorkedTable, None] = {}
+    """Working or a table that is just as it was a step before is not printed again."""
+    earlier: list[Sequence[WorkedLine | WorkedTable]] = []
     for step in range(scene.timeline.steps):
         moment = Moment(scene, step, digits=digits)
-        parts = dict.fromkeys(_parts(moment))
+        blocks: list[Sequence[WorkedLine | WorkedTable]] = [
+            *_workings(moment),
+            *([table] for table in _tables(moment)),
+        ]
         counter = moment.text(scene.timeline.counter)
-        yield WorkedStep(
-            counter[:1].upper() + counter[1:],
-            moment.sentence,
-            [part for part in parts if part not in earlier],
-        )
-        earlier = parts
+        parts = [part for block in blocks if block not in earlier for part in block]
+        yield WorkedStep(counter[:1].upper() + counter[1:], moment.sentence, parts)
+        earlier = blocks
 
 
-def _parts(moment: Moment) -> Iterator[WorkedLine | WorkedTable]:
+def _workings(moment: Moment) -> Iterator[list[WorkedLine]]:
     panels = list(moment.scene.panels())
-    grids = [panel for panel in panels if isinstance(panel, Grid)]
     # On screen the reader chooses one candidate at a time; on paper each is worked.
     choices = [
-        {grid.key: row[grid.key]}
-        for grid in grids
-        if grid.choose and grid.key != "step"
-        for row in moment.rows(grid.table)[:MOST_TABLE_ROWS]
+        replace(moment, selected={grid.key: row[grid.key]})
+        for grid in panels
+        if isinstance(grid, Grid) and grid.choose and grid.key != "step"
+        for row in moment.rows(grid.table, grid.where)[:MOST_TABLE_ROWS]
     ]
     for panel in panels:
         if isinstance(panel, Working):
-            for selected in [{}, *choices]:
-                chosen = Moment(moment.scene, moment.step, selected, moment.digits)
-                yield from (_filled(line, chosen) for line in chosen.lines(panel))
-    for grid in grids:
+            filled = (
+                (id(line), _filled(line, chosen))
+                for chosen in [moment, *choices]
+                for line in chosen.lines(panel)
+            )
+            yield [line for _, line in dict.fromkeys(filled)]
+
+
+def _tables(moment: Moment) -> Iterator[WorkedTable]:
+    for grid in moment.scene.panels():
+        if not isinstance(grid, Grid):
+            continue
         # A table that only grows is printed once, when it is complete.
         growing = grid.table.since is not None and grid.table.until is None
-        if not growing or moment.step == moment["last"]:
-            cells = moment.cells(grid)
-            if cells and (growing or len(cells) <= MOST_TABLE_ROWS):
-                yield WorkedTable(
-                    moment.text(grid.title),
-                    (tuple(column.title for column in grid.columns), *map(tuple, cells)),
-                )
+        if growing and moment.step < moment["last"]:
+            continue
+        if 0 < len(moment.rows(grid.table, grid.where)) <= (math.inf if growing else MOST_TABLE_ROWS):
+            header = tuple(column.title for column in grid.columns)
+            yield WorkedTable(moment.text(grid.title), (header, *map(tuple, moment.cells(grid))))
 
 
 def _filled(line: Line, moment: Moment) -> WorkedLine:
     slots = tuple((moment.slot(name, style, line.slots), style) for name, style in SLOT.findall(line.latex))
-    return WorkedLine(
-        moment.text(line.label, line.slots), line.latex, slots, moment.text(line.remark, line.slots)
-    )
+    label, remark = (moment.text(words, line.slots) for words in (line.label, line.remark))
+    return WorkedLine(label, line.latex, slots, f"({remark})" if remark and line.latex else remark)

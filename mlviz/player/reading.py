@@ -3,16 +3,35 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mlviz.player.notation import SLOT, slot_text
-from mlviz.player.panels import Grid, Line, When, Working
+from mlviz.player.panels import Grid, Line, Working
 from mlviz.player.scene import Scene
 from mlviz.player.tables import ByKnob, Table
 
 _MARKUP = re.compile(r"\*\*|\[\[\w+\||\]\]")
+_Index = dict[tuple[str, ...], dict[tuple[Any, ...], list[int]]]
+_INDEXES: WeakKeyDictionary[Working, _Index] = WeakKeyDictionary()
+
+
+def _by_condition(panel: Working) -> _Index:
+    """The places of the lines, by the values that they wait for. A large tree has thousands of lines."""
+    if panel not in _INDEXES:
+        index: _Index = {}
+        for place, line in enumerate(panel.lines):
+            allowed = (
+                each if isinstance(each, list | tuple | range | np.ndarray) else [each]
+                for each in line.when.values()
+            )
+            for values in product(*allowed):
+                index.setdefault(tuple(line.when), {}).setdefault(values, []).append(place)
+        _INDEXES[panel] = index
+    return _INDEXES[panel]
 
 
 @dataclass(frozen=True)
@@ -32,16 +51,12 @@ class Moment:
         array = self._array(value)
         return array.item(self.step) if array.ndim else array.item()
 
-    def meets(self, when: When) -> bool:
-        def holds(name: str, wanted: Any) -> bool:
-            value = (
-                self[name] if name in ("step", "last", *self.selected) or name in self.scene.values else None
-            )
-            return (
-                value in wanted if isinstance(wanted, list | tuple | range | np.ndarray) else value == wanted
-            )
-
-        return all(holds(name, wanted) for name, wanted in when.items())
+    def get(self, name: str) -> Any:
+        """None for a selection that nobody has made."""
+        try:
+            return self[name]
+        except KeyError:
+            return None
 
     def slot(self, name: str, style: str | None, own: Mapping[str, Any]) -> str:
         return slot_text(own[name] if name in own else self[name], style or "", self.digits)
@@ -58,9 +73,14 @@ class Moment:
         )
 
     def lines(self, panel: Working) -> list[Line]:
-        return [line for line in panel.lines if self.meets(line.when)]
+        found = [
+            place
+            for names, places in _by_condition(panel).items()
+            for place in places.get(tuple(map(self.get, names)), ())
+        ]
+        return [panel.lines[place] for place in sorted(set(found))]
 
-    def rows(self, table: Table) -> list[dict[str, Any]]:
+    def rows(self, table: Table, where: str = "") -> list[dict[str, Any]]:
         arrays = {name: self._array(column) for name, column in table.columns.items()}
         moving = (
             table.since is not None or table.until is not None or any(a.ndim == 2 for a in arrays.values())
@@ -74,11 +94,13 @@ class Moment:
             present &= self._array(table.since) <= frame
         if table.until is not None:
             present &= self._array(table.until) > frame
+        if where:
+            present &= columns[list(arrays).index(where)] == self[where]
         cells = zip(*(column[present].tolist() for column in columns), strict=True)
         return [dict(zip(arrays, row, strict=True)) for row in cells]
 
     def cells(self, grid: Grid) -> list[list[str]]:
-        rows = [row for row in self.rows(grid.table) if not grid.where or row[grid.where] == self[grid.where]]
+        rows = self.rows(grid.table, grid.where)
         return [[self.text(column.text, row) for column in grid.columns] for row in rows]
 
     def _array(self, value: Any) -> np.ndarray:
