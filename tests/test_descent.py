@@ -215,7 +215,9 @@ def test_many_rates_at_once_are_the_single_runs():
 
 
 @pytest.mark.parametrize("feature", ["weight (lb)", "acceleration", "year"])
-@pytest.mark.parametrize("options", [{}, {"standardise": True}, {"loss": "sse"}, {"batch_size": 20}])
+@pytest.mark.parametrize(
+    "options", [{}, {"standardise": True}, {"loss": "sse"}, {"batch_size": 20}, {"decay": 0.5}]
+)
 def test_the_rates_to_try_span_crawling_to_diverging(feature, options):
     run = mlviz.descent(mlviz.load("auto_mpg", features=[feature]), epochs=20, **options)
     regimes = run.at_rates(run.rates_to_try()).verdict.regime

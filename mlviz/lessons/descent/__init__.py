@@ -291,7 +291,7 @@ def _runners(values: Values, data: Recipe, options: dict[str, Any]) -> list[dict
     """What sets each runner apart."""
 
     def suitable_rate(**changes: Any) -> float:
-        return mlviz.descent(data.value, **(options | {"rate": None, "epochs": 1} | changes)).rate
+        return Recipe("", mlviz.descent, data, **(options | {"rate": None, "epochs": 1} | changes)).value.rate
 
     if values.race == "rates":
         if values.rates and not 2 <= len(values.rates) <= 4:

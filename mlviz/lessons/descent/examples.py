@@ -97,7 +97,7 @@ EXAMPLES = (
             "data": "auto_mpg",
             "features": (),
             "standardise": True,
-            "rate": 0.09,
+            "rate": 0.11,
             "epochs": 50,
             "large": "data",
         },

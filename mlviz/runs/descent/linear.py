@@ -10,6 +10,7 @@ import pandas as pd
 from mlviz.algorithms import losses
 from mlviz.algorithms.counting import confusion
 from mlviz.datasets import Dataset
+from mlviz.datasets.dataset import counted
 from mlviz.datasets.inputs import LARGEST_VALUE, Inputs, inputs_of
 from mlviz.datasets.targets import Sides, numbers_of, sides_of
 from mlviz.errors import InputError
@@ -20,7 +21,7 @@ from mlviz.runs.descent.tracing import Schedule, Trace
 
 MOST_UPDATES = 400_000
 MOST_ROWS_SEEN = 100_000_000
-MOST_CELLS_SEEN = 5_000_000_000
+MOST_CELLS_SEEN = 8_000_000_000
 
 
 class Parts(NamedTuple):
@@ -184,8 +185,8 @@ def _schedule(
     most = min(MOST_UPDATES // schedule.per_epoch, MOST_ROWS_SEEN // n, MOST_CELLS_SEEN // (n * d))
     if epochs > most:
         raise InputError(
-            f"With {n:,} rows of {d:,} inputs in batches of {schedule.batch_size:,}, the limit is {most:,} epochs. "
-            "Use fewer epochs, larger batches or a smaller table."
+            f"With {n:,} rows of {counted(d, 'input')} in batches of {schedule.batch_size:,}, "
+            f"the limit is {counted(most, 'epoch')}. Use fewer epochs, larger batches or a smaller table."
         )
     return schedule
 

@@ -87,7 +87,9 @@ class Descent:
         slowest = np.geomspace(min(0.05 / self.schedule.updates, 0.001), 0.003, 3)
         top = self.landscape.top_rate(self.schedule.batch_size) * (1 + self.schedule.momentum)
         shares = _SHARES if self.landscape.knows_distance else _SHARES_WITH_NO_EDGE
-        return np.unique([two_figures(top * share) for share in (*slowest, *shares)])
+        fall = self.schedule.decay * self.schedule.updates  # a falling rate has to start higher to diverge
+        fastest = shares[-1] * np.geomspace(1, 1 + fall, 4)
+        return np.unique([two_figures(top * float(share)) for share in (*slowest, *shares, *fastest)])
 
     def at_rates(self, rates: np.ndarray) -> Trace:
         """The same run, from the same start and with the same batches, at each of these rates."""

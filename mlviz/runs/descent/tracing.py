@@ -155,7 +155,8 @@ def traced(landscape: Landscape, schedule: Schedule, start: np.ndarray, rates: n
         "settled": schedule.tolerance,
     }
     fields = ["after", "gradient", *(field for field in needed if needed[field])]
-    updates, kept, wanted = [0], [], attrgetter(*fields)
+    updates, wanted = [0], attrgetter(*fields)
+    kept: list[np.ndarray] = []
     with np.errstate(all="ignore"):
         for done, step in _kept(landscape, schedule, start, rates, every):
             updates.append(done)

@@ -95,7 +95,7 @@ def _line_spec(bias: bool, in_batches: bool) -> list[Any]:
         return charts.segments(rows, "warn", width, opacity=opacity)
 
     return [
-        residuals("points", "", 1.5, 0.22 if in_batches else 0.75),
+        *[residuals("points", "", 1.5, 0.75)] * (not in_batches),
         residuals("batch", "$moving && isValid(datum.x)", 3, 1),
         charts.boundary(("$best_w", "-1"), "$best_b", "muted", 2, strokeDash=[7, 5]),
         charts.boundary(("$old0", "-1"), "$old1" if bias else "0", "model", 2, "$moving", opacity=0.3),

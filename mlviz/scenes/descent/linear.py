@@ -73,7 +73,15 @@ def linear_scene(run: LinearRun, large: Literal["loss", "data"] | None = None, p
         _timeline(reel),
         _sentences(run),
         values,
-        Row([picture, Column([_working(run, symbols), below], (1, 1.08))]),
+        Row(
+            [
+                picture,
+                Column(
+                    [_working(run, symbols), below],
+                    (1.25 if schedule.momentum and schedule.decay else 1, 1.08),
+                ),
+            ]
+        ),
         smooth=("new0", "new1", "new2", "loss"),
         knob=reel.knob(),
         notes=[
@@ -231,5 +239,5 @@ def _parts(run: LinearRun, reel: Reel, batches: list[np.ndarray]) -> Grid:
         *[Col("part for b", "<<for_b>>", tone="tone")] * run.bias,
     ]
     totals = "[[warn|<<grad0>>]]" + " and [[warn|<<grad1>>]]" * (len(run.w) == 1 and run.bias)
-    cut = f"The first {width} rows at most. " * (run.schedule.n > width)
-    return Grid(Table(columns), shown, where="listed", title=f"{cut}The parts add up to {totals}")
+    cut = f" (at most {width} are listed)" * (run.schedule.n > width)
+    return Grid(Table(columns), shown, where="listed", title=f"All the parts add up to {totals}{cut}")

@@ -103,8 +103,8 @@ def _trail_layers(dotted: bool) -> list[Any]:
     """The whole path faintly, so that the knob has something to reshape at step 0, and the part travelled."""
     travelled = source("trail", "datum.step <= $step")
     layers = [
-        charts.path(source("trail"), "model", 1.5, opacity=0.4),
-        charts.path(travelled, "model", 2.2 if dotted else 1.5),
+        charts.path(source("trail"), "model", 1.5 if dotted else 1, opacity=0.4),
+        charts.path(travelled, "model", 2.2 if dotted else 1),  # hairlines are far quicker to paint
     ]
     if dotted:
         layers.append(
@@ -185,7 +185,8 @@ def _map_spec(dotted: bool) -> list[Any]:
         *ground_layers(),
         *_trail_layers(dotted),
         _ball(*new),
-        *charts.arrow(old, new, "change", "$moving"),
+        # An end that has been pulled nearer would point the arrow the wrong way.
+        *charts.arrow(old, new, "change", f"$moving && {new[0]} == $new0 && {new[1]} == $new1"),
         _gone("$new0", "$new1"),
     ]
 
@@ -245,9 +246,9 @@ def surface_panel(terrain: Terrain, reel: Reel) -> Plotly:
 
 
 @charts.spec
-def _loss_spec() -> list[Any]:
+def _loss_spec(long: bool) -> list[Any]:
     now = source(None, x="max($update, ceil(xDomain[0]))", y=near("$loss", "y"))
-    return [*_trail_layers(dotted=False), charts.dots(now, "model", 110, clip=True)]
+    return [*_trail_layers(dotted=not long)[:2], charts.dots(now, "model", 110, clip=True)]
 
 
 def loss_view(reel: Reel, name: str, counts: str) -> View:
@@ -264,4 +265,6 @@ def loss_view(reel: Reel, name: str, counts: str) -> View:
         if long
         else Axis(-0.03 * last, 1.03 * last, counts, whole=True)
     )
-    return View(_loss_spec(), {"trail": Table(trail)}, x, Axis(0, top, name), scrubs="update")
+    return View(
+        _loss_spec(reel.steps > MOST_DOTS), {"trail": Table(trail)}, x, Axis(0, top, name), scrubs="update"
+    )
