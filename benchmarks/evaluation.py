@@ -35,7 +35,7 @@ def counting(rows, rng):
         "text in pandas": [pd.Series(side) for side in words],
     }.items():
         ours = seconds(lambda pair=pair: mlviz.evaluate(*pair).matrix)
-        theirs = seconds(lambda pair=pair: metrics.confusion_matrix(*pair), 3)
+        theirs = seconds(lambda pair=pair: metrics.confusion_matrix(*pair), 1 if rows > 10_000 else 5)
         report(f"Count {rows:,} pairs of {kind}", ours, "scikit-learn", theirs)
 
 

@@ -18,7 +18,7 @@ from mlviz.scenes.evaluation.formulas import TITLES, Layout
 from mlviz.scenes.matrix import LIT_BY, confusion_panel
 
 FEW_SCORES = 40  # up to this many, each score is a step
-MOST_DOTS = 200  # of each class
+MOST_DOTS = 120  # of each class
 _BINS, _WORST = 36, 12
 _CALLED = "Rows that score **<<threshold>>** or more are called **<<positive>>**"
 _ERRORS = "[[bad|<<alarms>>]] (Type I) and [[bad|<<misses>>]] (Type II)"
@@ -189,7 +189,7 @@ def _line_spec() -> list[Any]:
             size=expr("$size"),
             opacity=expr(f"{lit} ? 1 : 0.13"),
             stroke=expr(f"{wrong} ? palette.bad : palette.paper"),
-            strokeWidth=expr(f"{wrong} ? 2.2 : 0.8"),
+            strokeWidth=expr(f"{wrong} ? 2.2 : $n > 300 ? 0 : 0.8"),  # outlines cost frames in a crowd
         ),
         charts.boxes(pill, "model", cornerRadius=14),
         charts.labels(
@@ -209,8 +209,9 @@ def _drawn_of_class(run: ScoresEvaluation, positive: bool) -> np.ndarray:
     if len(rows) <= MOST_DOTS:
         return rows
     worst_first = rows[np.argsort(run.scores[rows] * (1 if positive else -1))]
-    spread = np.linspace(_WORST, len(rows) - 1, MOST_DOTS - _WORST).astype(int)
-    return np.sort(worst_first[np.append(np.arange(_WORST), spread)])
+    worst = _WORST * (len(rows) <= 10 * MOST_DOTS)  # of very many, they would look like a cluster
+    spread = np.linspace(worst, len(rows) - 1, MOST_DOTS - worst).astype(int)
+    return np.sort(worst_first[np.append(np.arange(worst), spread)])
 
 
 def _line(run: ScoresEvaluation, axis: Axis, low: float, high: float) -> tuple[View, list[str]]:
