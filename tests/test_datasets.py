@@ -15,7 +15,7 @@ from mlviz.datasets.synthetic import GENERATORS
 from mlviz.datasets.writing import corrections_for, csv_text, rows_of
 from tests.tables import cells
 
-LEARNERS = [mlviz.perceptron, mlviz.logistic, mlviz.svm]
+LEARNERS = [mlviz.perceptron, mlviz.logistic, mlviz.svm, mlviz.tree]
 
 
 def test_any_frame_becomes_numbers_and_text():

@@ -10,6 +10,7 @@ from mlviz.algorithms.tree import Problem, favourite
 from mlviz.datasets.dataset import Dataset, counted, label_name
 from mlviz.datasets.inputs import LARGEST_VALUE
 from mlviz.datasets.targets import Classes, classes_of, numbers_of
+from mlviz.datasets.frames import rows_to_predict
 from mlviz.errors import InputError
 
 MOST_CATEGORIES = 1_000
@@ -31,11 +32,9 @@ class Coding:
 
     def columns(self, frame: Any) -> np.ndarray:
         """Other rows, shaped (features, rows). A category that training never saw is −1."""
-        frame = pd.DataFrame(frame)
+        frame = rows_to_predict(frame, self.features)
         columns = np.empty((len(self.features), len(frame)))
         for column, (feature, categories) in zip(columns, self.features.items(), strict=True):
-            if feature not in frame:
-                raise InputError(f"The rows to predict need a column “{feature}”.")
             column[:] = _numbers(frame[feature]) if categories is None else _codes(frame[feature], categories)
         return columns
 
