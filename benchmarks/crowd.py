@@ -16,13 +16,14 @@ from benchmarks.servers import baseline
 from tests.browser.driver import Server, serving
 
 EVERY_SECONDS, ROUNDS, PATIENCE_SECONDS, GOOD_SECONDS = 5, 4, 30, 0.5
-HEAVY = "random-forest", ""
+HEAVY = "random-forest", "example=spirals&n=2000&classes=6&trees=300&noise=1"
 
 
 class Visitor:
     def __init__(self, address: str, path: str, query: str = "") -> None:
         self.url, self.path, self.query = f"{address.replace('http', 'ws')}/_stcore/stream", path, query
         self.boxes: dict[str, str] = {}
+        self.more, self.opened = "", False  # "More settings"
 
     async def __aenter__(self) -> "Visitor":
         self.socket = await connect(self.url, max_size=None, proxy=None, open_timeout=PATIENCE_SECONDS)
@@ -36,6 +37,11 @@ class Visitor:
         """Type into a box, and wait for the whole answer."""
         message = BackMsg()
         message.rerun_script.page_name, message.rerun_script.query_string = self.path, self.query
+        if label and label not in self.boxes:
+            self.opened = True
+            await self.rerun()
+        if self.opened:
+            message.rerun_script.widget_states.widgets.add(id=self.more, bool_value=True)
         if label:
             message.rerun_script.widget_states.widgets.add(id=self.boxes[label], string_value=text)
         start = time.perf_counter()
@@ -47,6 +53,8 @@ class Visitor:
                 raise RuntimeError(element.exception.message)
             if element.HasField("text_input"):
                 self.boxes[element.text_input.label] = element.text_input.id
+            if reply.delta.add_block.expandable.label == "More settings":
+                self.more = reply.delta.add_block.expandable.id
             if reply.HasField("script_finished"):
                 return time.perf_counter() - start
 
@@ -68,6 +76,7 @@ async def slow_reply(
         label, fresh_value = CHANGES[path]
         await asyncio.sleep(number * 0.05)
         async with Visitor(server, path) as visitor:
+            await visitor.rerun(label, fresh_value())
             await arrived.wait()
             due = time.perf_counter() + random.uniform(0, EVERY_SECONDS)
             for count in range(ROUNDS):

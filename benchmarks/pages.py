@@ -9,9 +9,26 @@ from benchmarks.servers import baseline
 from mlviz.lessons.catalog import lessons
 from tests.browser.driver import Screen, chromium, serving
 
-LARGE: dict[str, str] = {}
+LARGE = {
+    "spam-filter": "example=spambase&depth=12",
+    "perceptron": "example=averaged&n=2000&by=example&epochs=20",
+    "gradient-descent": "example=forty-thousand",
+    "regression": "example=ridge&n=2000&degree=15",
+    "impurity": "example=iris",
+    "decision-tree": "example=large",
+    "random-forest": "example=spirals&n=2000&classes=6&trees=300",
+    "confusion-matrix": "example=rare&rare=no&rows=training",
+    "feature-selection": "example=l1&data=spambase",
+    "svm": "example=rbf&data=spirals&n=400&gamma=2",
+    "neural-network": "example=deep",
+}
 # A typed setting of each main lesson's opening example, and a source of values that no cache has seen.
-CHANGES = {"perceptron": ("Learning rate η", lambda: f"{random.uniform(0.3, 0.7):.6f}")}
+CHANGES = {
+    "perceptron": ("Learning rate η", lambda: f"{random.uniform(0.2, 0.5):.6f}"),
+    "gradient-descent": ("Starting w", lambda: f"{random.uniform(0.5, 1.5):.6f}"),
+    "decision-tree": ("Least gain", lambda: f"{random.uniform(0, 0.2):.6f}"),
+    "confusion-matrix": ("Split's seed", lambda: str(random.randrange(10**6))),
+}
 
 _AFTER_PAINT = "scheduler.postTask(() => {}, { priority: 'user-blocking' })"
 # From the next click or Enter key until `ready` holds and the frame that shows it has been painted.

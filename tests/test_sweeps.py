@@ -51,7 +51,7 @@ def _ends(setting):
     if isinstance(setting, Choice):
         return [option for option in setting.options if option != "own"]
     if isinstance(setting, Number):
-        return [type(setting.default)(end) for end in (setting.low, setting.high)]
+        return [setting.read(repr(end)) for end in (setting.low, setting.high)]
     return [False, True] if isinstance(setting, Switch) else []
 
 

@@ -11,7 +11,19 @@ from mlviz.algorithms.feature_selection import pearson
 from mlviz.algorithms.perceptron import AtZero
 from mlviz.algorithms.regression import closed_form
 from mlviz.player.notation import number
-from mlviz.practice.parts import Part, Play, Problem, Slip, Working, factor, frac, gives, tex, total
+from mlviz.practice.parts import (
+    LAST_STEP,
+    Part,
+    Play,
+    Problem,
+    Slip,
+    Working,
+    factor,
+    frac,
+    gives,
+    tex,
+    total,
+)
 from mlviz.runs.descent.tracing import Schedule
 
 # In words, and the factor before the sum in its gradient as LaTeX.
@@ -313,7 +325,7 @@ def ridge(rng: np.random.Generator) -> Problem:
                 rf"b = \bar{{y}} - w \bar{{x}} = {y_mean} - {factor(w)} \times {factor(x_mean)} {gives(lambda w: line(w)[1], w)}",
             ),
         ],
-        play=Play("regression", {"mode": "closed", "ridge": strength}, table),
+        play=Play("regression", {"mode": "closed", "ridge": strength}, table, step=LAST_STEP),
     )
 
 

@@ -43,6 +43,9 @@ class Slip:
     answers: Sequence[float]
 
 
+LAST_STEP = 999  # a step past the end opens at the end
+
+
 @dataclass(frozen=True)
 class Play:
     """The lesson that plays this very problem. The last column of `table` is the target."""

@@ -12,7 +12,6 @@ from mlviz.lessons import links
 from mlviz.lessons.data_choice import OWN
 from mlviz.lessons.lesson import Lesson
 from mlviz.lessons.settings import Values
-from mlviz.ui import visitor
 from mlviz.ui.building import build_for_page
 from mlviz.ui.controls import control, example_picker, message
 from mlviz.ui.lesson_state import LessonState, lesson_state
@@ -32,7 +31,7 @@ def lesson_page(lesson: Lesson) -> None:
     with st.sidebar:
         _settings(state, values)
     fields = links.written(lesson, values)
-    table = visitor.own_table() if fields.get("data") == OWN else None
+    table = state.table if fields.get("data") == OWN else None
     sharing = Sharing(lesson, fields, table, lambda: lesson.plan(values, data))
     if table:
         fields = fields | (

@@ -26,18 +26,23 @@ class LessonState:
     complaint: str = ""  # about what was just typed or clicked
     refusal: str = ""  # about a link, shown instead of any example
     table_choices: int = 0
+    drawn: visitor.OwnTable | None = None  # edited points that must not replace a table the visitor brought
     request: Event | None = None  # for a link or a file, until it is answered
 
     @property
+    def table(self) -> visitor.OwnTable | None:
+        return self.drawn or visitor.own_table()
+
+    @property
     def own(self) -> Dataset | None:
-        table = visitor.own_table()
-        return table.data if table else None
+        return self.table.data if self.table else None
 
     def open(self, opened: links.Opened, *, private: bool = False) -> None:
         if opened.table is not None:
             visitor.use_table(opened.table, private=private, everywhere=False)
         self.values, self.example, self.seek = opened.values, opened.example, (token_hex(4), opened.step)
         self.complaint = self.refusal = ""
+        self.drawn = None
 
     def open_example(self, example: Example) -> None:
         self.open(links.Opened(self.lesson.values(example.values), example.step, example.key))
@@ -58,6 +63,8 @@ class LessonState:
     def change(self, changes: Mapping[str, Any]) -> None:
         self.values = self.lesson.changed(self.values, changes)
         self.example, self.complaint, self.refusal = None, "", ""
+        if "data" in changes:
+            self.drawn = None
 
     def type_in(self, setting: Setting, text: str) -> None:
         try:
@@ -102,9 +109,11 @@ class LessonState:
             if side in event
         }
         data = edited(recipe.value, event.get("id"), cells, event.get("label"))
-        visitor.use_table(
-            data, private=bool(self.values.data == OWN and table and table.private), everywhere=False
-        )
+        brought = table is not None and table.private
+        if brought and (self.drawn or self.values.data != OWN):
+            self.drawn = visitor.OwnTable(data, private=False, choices=0)
+        else:
+            visitor.use_table(data, private=brought, everywhere=False)
         roles = {
             "data": OWN,
             "target": data.target,
@@ -124,6 +133,10 @@ def lesson_state(lesson: Lesson) -> LessonState:
     if table and table.choices != state.table_choices:
         state.table_choices = table.choices
         state.turn_to_own_table()
+    elif state.values.get("data") == OWN and state.own:
+        named = {state.values.get("target"), *(state.values.get("features") or ())} - {"", None}
+        if not named <= set(state.own.frame.columns):  # points drawn in another lesson have replaced it
+            state.turn_to_own_table()
     if fields := visitor.unread_link():
         state.open_link(fields)
     return state

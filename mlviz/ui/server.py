@@ -76,7 +76,7 @@ async def _forget_those_who_left() -> None:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     # To judge a connection from another site, Streamlit would ask outside hosts for this machine's address.
-    net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     threadpool_limits(1)  # one visitor's matrices must not take every core from the class
     _compressed("vega")
     for lesson in lessons().values():  # so that no visitor waits for a lesson's specs and formulas

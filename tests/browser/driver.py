@@ -159,6 +159,7 @@ class Screen:
             box.scroll_into_view_if_needed()
             self.page.wait_for_timeout(100)  # the scroll would shut the list again
             box.click()
+            box.fill(option)  # a long list draws only the options in sight
             self.page.get_by_role("option", name=option, exact=True).click()
 
     def more_settings(self):

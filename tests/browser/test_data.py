@@ -183,3 +183,17 @@ def test_awkward_names_appear_as_typed_on_every_page(bringing):
             assert not re.search(r"&(amp|lt|gt|#\w+);|\\[$&]|(?<!\$)\$\$?(?!\$)", text), lesson.path
             bringing.come_back()
     assert not unseen
+
+
+def test_drawing_on_other_points_does_not_replace_a_brought_table(bringing):
+    screen = bringing.open().screen
+    bringing.upload("exam.csv", EXAM.encode())
+    bringing.watch(lessons()["perceptron"])
+    screen.choose("Example", "The AND gate")
+    screen.press("Edit points")
+    with screen.new_scene():
+        screen.click_plot(0.5, 0.5)
+    assert sum(screen.matrix()) == 5
+    screen.choose("Data", "Blobs")
+    screen.choose("Data", "Your table")
+    expect(screen.root.locator(".plot").first).to_have_accessible_name("Perceptron: Sleep against Hours")

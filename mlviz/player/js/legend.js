@@ -15,6 +15,6 @@ const KEY_SHAPES = {
 export function legendKey({ label, tone, shape }) {
   const mark = glyph(KEY_SHAPES[shape] ?? STYLE.markers[tone], "-1.4 -1.4 2.8 2.8");
   mark.style.color = `var(--${tone})`;
-  if (shape === "area") mark.style.opacity = 0.4;
+  if (shape === "area") mark.style.opacity = 0.7;
   return el("span.key", { title: label }, mark, el("span", {}, label));
 }

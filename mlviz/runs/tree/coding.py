@@ -8,9 +8,9 @@ import pandas as pd
 
 from mlviz.algorithms.tree import Problem, favourite
 from mlviz.datasets.dataset import Dataset, counted, label_name
+from mlviz.datasets.frames import rows_to_predict
 from mlviz.datasets.inputs import LARGEST_VALUE
 from mlviz.datasets.targets import Classes, classes_of, numbers_of
-from mlviz.datasets.frames import rows_to_predict
 from mlviz.errors import InputError
 
 MOST_CATEGORIES = 1_000

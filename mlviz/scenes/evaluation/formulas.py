@@ -84,7 +84,7 @@ def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = 
         reason = f"[[warn|undefined]]: {UNDEFINED_WHEN[like or name]}"
         return line(name, f"{symbols} = {over('0', '0')}", reason, **{f"has_{like or name}": False})
 
-    def from_counts(name: str, top: str, bottom: str, **only: bool) -> Line:
+    def from_counts(name: str, top: str, bottom: str, **only: Any) -> Line:
         formula = over(top, bottom)
         return line(name, f"{_symbols(formula)} = {_counts(formula)} = <<{name}:f>>", **only)
 

@@ -195,7 +195,7 @@ def diagram(
     values: dict[str, Any] = {}
     if focus is not None:
         at = np.searchsorted(nodes, focus)
-        values = {f"{name}_x": np.append(x[at[:-1]], last_x[at[-1]]), f"{name}_y": depth[at] + 0.5}
+        values = {f"{name}_x": np.append(x[at[:-1]], last_x[at[-1]]), f"{name}_y": depth[at] - 0.3}
         if overview and (np.ptp(last_x[standing]) * unit > _TOO_WIDE or depth[standing].max() > _TOO_DEEP):
             close = np.arange(len(focus)) < len(focus) - 1
             values |= {f"{name}_across": unit * close, f"{name}_down": _LEVEL * close}
