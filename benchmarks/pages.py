@@ -34,13 +34,14 @@ _AFTER_PAINT = "scheduler.postTask(() => {}, { priority: 'user-blocking' })"
 # From the next click or Enter key until `ready` holds and the frame that shows it has been painted.
 _ARM = f"""ready => {{
   const isReady = new Function(`return ${{ready}}`);
-  window.timed = new Promise((resolve) => {{
+  window.timed = new Promise((resolve, reject) => {{
     let start;
     const begin = (event) => (start ??= event.timeStamp);
     for (const type of ["click", "keydown"]) addEventListener(type, begin, {{ capture: true, once: true }});
     const frame = async () => {{
       await {_AFTER_PAINT};
-      if (start && isReady()) resolve(performance.now() - start);
+      if (start && performance.now() - start > 20000) reject(new Error(`never true: ${{ready}}`));
+      else if (start && isReady()) resolve(performance.now() - start);
       else requestAnimationFrame(frame);
     }};
     requestAnimationFrame(frame);

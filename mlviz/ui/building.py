@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mlviz import progress
 from mlviz.lessons.recipe import Recipe
@@ -51,10 +52,9 @@ def build(recipe: Recipe) -> Built:
     return Built(payload(recipe.value.scene), recipe.code())
 
 
-def build_for_page(key: str, plan: Callable[[], Recipe], *, private: bool) -> Built:
+def build_for_page(key: str, plan: Callable[[], Recipe], bar: DeltaGenerator, *, private: bool) -> Built:
     """`key` stands for the settings and the whole content of the table."""
-    bar = st.container(key="progress").empty()
-    due = time.monotonic() + _QUIET_SECONDS
+    due = quiet_until = time.monotonic() + _QUIET_SECONDS
 
     def report(share_done: float) -> None:
         nonlocal due
@@ -67,7 +67,8 @@ def build_for_page(key: str, plan: Callable[[], Recipe], *, private: bool) -> Bu
             with progress.listening(report):
                 return build(plan())
         finally:
-            bar.empty()
+            if due > quiet_until:
+                bar.empty()
 
     if not private:
         return shared.get(key, make)

@@ -28,8 +28,6 @@ def lesson_page(lesson: Lesson) -> None:
         data = lesson.choose_data(values, state.own)
     except InputError as error:
         problem = problem or str(error)
-    with st.sidebar:
-        _settings(state, values)
     fields = links.written(lesson, values)
     table = state.table if fields.get("data") == OWN else None
     sharing = Sharing(lesson, fields, table, lambda: lesson.plan(values, data))
@@ -37,29 +35,29 @@ def lesson_page(lesson: Lesson) -> None:
         fields = fields | (
             {"table": table.text} if not table.private and table.text else {"own": table.digest}
         )
-    stage = st.container()
+    bar = st.container(key="progress").empty()
     if not problem:
         try:
             key = f"{lesson.path}?{urlencode(fields)}"
-            built = build_for_page(key, sharing.plan, private=table is not None)
+            built = build_for_page(key, sharing.plan, bar, private=table is not None)
         except InputError as error:
             problem = str(error)
     query = "" if state.refusal else urlencode(fields | ({"example": state.example} if state.example else {}))
-    with stage:
-        mount(
-            f"{lesson.path}.player",
-            state.react,
-            path=lesson.path,
-            payload=built and built.payload,
-            problem=problem,
-            query=query,
-            seek=state.seek,
-            settings=_described(lesson, values),
-            reply=state.request
-            and built
-            and {"token": state.request["token"], **sharing.answer(state.request)},
-        )
+    mount(
+        f"{lesson.path}.player",
+        state.react,
+        path=lesson.path,
+        payload=built and built.payload,
+        problem=problem,
+        query=query,
+        seek=state.seek,
+        settings=_described(lesson, values),
+        reply=state.request and built and {"token": state.request["token"], **sharing.answer(state.request)},
+    )
     state.request = None
+    # After the player: the browser draws elements as they come, and the picture is what is waited for.
+    with st.sidebar:
+        _settings(state, values)
     reading(state, values, built)
 
 

@@ -82,9 +82,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
     if (data.problem) {
       player.showProblem(data.problem);
       mount.payload = undefined;
-    } else if (data.payload !== mount.payload || data.seek[0] !== mount.token) {
+    } else if (data.query !== mount.query || data.payload !== mount.payload || data.seek[0] !== mount.token) {
       player.load(data.payload, data.seek[0] === mount.token ? undefined : (data.seek[1] ?? "start"));
-      Object.assign(mount, { payload: data.payload, token: data.seek[0] });
+      Object.assign(mount, { query: data.query, payload: data.payload, token: data.seek[0] });
     }
     writeAddress(mount, player.clock.step);
   });

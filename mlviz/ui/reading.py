@@ -14,7 +14,7 @@ from mlviz.ui.lesson_state import LessonState
 
 def reading(state: LessonState, values: Values, built: Built | None) -> None:
     lesson = state.lesson
-    st.html("<h2>Things to try</h2>")
+    st.html("<h2 class='mlviz-heading'>Things to try</h2>")
     with st.container(horizontal=True, key="tries"):
         for example in lesson.examples:
             if example.prompt:

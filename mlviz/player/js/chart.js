@@ -1,4 +1,5 @@
 /** One live Vega view. Building one is slow, so a stage keeps them and gives them new data. */
+import { keepStillMarks } from "./bitmaps.js";
 import { Camera } from "./camera.js";
 import { el } from "./dom.js";
 
@@ -150,6 +151,7 @@ export class Chart {
       ...options,
       patch: (compiled) => this.complete(compiled),
     }));
+    if (this.renderer === "canvas") keepStillMarks(this.view);
     for (const type of ["pointermove", "pointerdown"]) {
       this.view.addEventListener(type, (_, item) => (this.pointed = item?.datum));
     }

@@ -71,7 +71,7 @@ export class GridPanel {
     }
     this.first = clamp(this.first, 0, Math.max(0, this.rows.length - GRID_WINDOW));
     this.fill();
-    if (this.lit >= 0) this.reveal(this.lines[this.lit - this.first].filled.element);
+    this.hiddenRow = this.lines[this.lit - this.first]?.filled.element;
   }
 
   fill() {
@@ -91,9 +91,11 @@ export class GridPanel {
     setText(this.count, more > 0 ? `${more} more below` : "");
   }
 
-  /** @param {HTMLElement} row */
-  reveal(row) {
-    const box = this.element;
+  /** Bring the lit row into sight, once every panel has written and the page is laid out. */
+  settle() {
+    const { element: box, hiddenRow: row } = this;
+    this.hiddenRow = undefined;
+    if (!row) return;
     const lowest = row.offsetTop + row.offsetHeight - box.clientHeight;
     box.scrollTop = clamp(box.scrollTop, lowest, row.offsetTop - this.body.offsetTop);
     this.placed = box.scrollTop;

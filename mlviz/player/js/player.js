@@ -194,6 +194,7 @@ export class Player {
   /** @param {number} step shown at once; the promise settles when it is drawn */
   drawStep(step) {
     this.host.scrub(step);
+    this.stage.lastMove = this.pin.stage.lastMove = undefined; // every panel must be at this step
     return new Promise((resolve) => (this.awaited = { step, resolve }));
   }
 
@@ -241,7 +242,7 @@ export class Player {
       this.knob.draw(this.stage.moment);
       for (const stage of [this.stage, this.pin.stage]) stage.settle();
       this.announce(position.step, scene, loads);
-      this.dirty ||= clock.playing || mix < 1;
+      this.dirty ||= clock.playing || mix < 1 || this.stage.behind || (run && this.pin.stage.behind);
     } finally {
       this.frame = undefined;
     }

@@ -10,6 +10,7 @@ import { ViewPanel } from "./view.js";
 import { CodePanel, TextPanel } from "./words.js";
 import { WorkingPanel } from "./working.js";
 
+const RUSH_MS = 60;
 const PANEL_KINDS = {
   View: ViewPanel,
   Plotly: PlotlyPanel,
@@ -179,10 +180,26 @@ export class Stage {
     this.sentence.use(coming ? scene.question : sentence).fill(coming ?? moment);
     this.sentence.element.classList.toggle("question", Boolean(coming));
     for (const follow of this.followers) follow(moment);
-    const visible = this.panels.filter(({ inSight }) => inSight());
+    const visible = this.due(position);
     for (const { title } of visible) title.fill(moment);
     await Promise.all(visible.map(({ panel }) => panel.draw(moment, coming)));
     this.moment = moment;
+  }
+
+  /**
+   * While steps fly past faster than anyone can read, the main picture keeps up and the other panels take
+   * turns. `behind` then asks for one more frame, in which they all catch up.
+   * @param {{step: number, knob: number}} position
+   * @returns {Record<string, any>[]} the panels to draw now
+   */
+  due({ step, knob }) {
+    const [main, ...others] = this.panels.filter(({ inSight }) => inSight());
+    const [place, now] = [`${step} ${knob}`, performance.now()];
+    const last = this.lastMove;
+    const streak = last && last.place !== place && now - last.time < RUSH_MS ? last.streak + 1 : 0;
+    this.lastMove = { place, time: now, streak };
+    this.behind = streak > 3 && others.length > 1;
+    return [main, ...(this.behind ? [others[streak % others.length]] : others)];
   }
 
   settle() {
