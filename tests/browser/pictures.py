@@ -8,7 +8,17 @@ from mlviz.lessons.catalog import lessons, picture_of
 from tests.browser.driver import ROOT, Screen, chromium, serving
 
 # The example and step that show a lesson best, where that is not the end of its first example.
-BEST = {}
+BEST = {
+    "spam-filter": "example=type-a-message&step=999",
+    "perceptron": "step=1",
+    "gradient-descent": "example=line&step=12",
+    "regression": "step=6",
+    "impurity": "example=tennis&step=999",
+    "confusion-matrix": "example=tumours",
+    "feature-selection": "example=filter",
+    "svm": "example=rbf",
+    "neural-network": "example=spiral&step=999",
+}
 CARD = {
     "position": "fixed",
     "left": "270px",
