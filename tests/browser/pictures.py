@@ -21,7 +21,7 @@ BEST = {
 }
 CARD = {
     "position": "fixed",
-    "left": "270px",
+    "left": "320px",
     "top": "60px",
     "width": "690px",
     "height": "490px",
@@ -33,9 +33,7 @@ README = "perceptron?step=1"
 
 def save(screenshot, path, size=None):
     image = Image.open(io.BytesIO(screenshot)).convert("RGB")
-    (ImageOps.contain(image, size, Image.LANCZOS) if size else image).quantize(
-        dither=Image.Dither.NONE, method=Image.Quantize.FASTOCTREE
-    ).save(path, optimize=True)
+    (ImageOps.contain(image, size, Image.LANCZOS) if size else image).save(path, optimize=True)
 
 
 with serving() as address, chromium() as browser:

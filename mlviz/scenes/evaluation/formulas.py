@@ -84,7 +84,7 @@ def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = 
         reason = f"[[warn|undefined]]: {UNDEFINED_WHEN[like or name]}"
         return line(name, f"{symbols} = {over('0', '0')}", reason, **{f"has_{like or name}": False})
 
-    def from_counts(name: str, top: str, bottom: str, **only: Any) -> Line:
+    def from_counts(name: str, top: str, bottom: str, **only: bool) -> Line:
         formula = over(top, bottom)
         return line(name, f"{_symbols(formula)} = {_counts(formula)} = <<{name}:f>>", **only)
 
@@ -93,7 +93,8 @@ def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = 
         if name in ("accuracy", "error_rate"):
             lines.append(from_counts(name, *_FRACTIONS[name]))
         elif name in _FRACTIONS:
-            lines.append(from_counts(name, *_FRACTIONS[name], **{f"has_{name}": True}))
+            top, bottom = _FRACTIONS[name]
+            lines.append(from_counts(name, top, bottom, **{f"has_{name}": True}))
             lines.append(undefined(name, _symbols(over(*_FRACTIONS[name]))))
         elif name == "f1":
             numbers = over(rf"2 \times {p} \times {r}", f"{p} + {r}")
