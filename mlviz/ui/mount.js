@@ -64,11 +64,12 @@ export default function ({ parentElement, data, setTriggerValue }) {
   mount.watch ??= setInterval(dismissConnectionNotice, 200);
   // The player's place is held before its scripts arrive, so that the page does not jump.
   parentElement.style.minHeight = "var(--mlviz-height)";
-  Promise.all([
+  mount.ready ??= Promise.all([
     loadScript(data.scripts.player),
     loadScript(data.scripts.vega),
     document.fonts.load('14px "Source Sans"'),
-  ]).then(() => {
+  ]);
+  mount.ready.then(() => {
     if (mount.data !== data || !mounted.has(parentElement)) return;
     const player = (mount.player ??= new window.mlviz.Player(parentElement, {
       send: (event) => mount.setTriggerValue("event", event),

@@ -9,12 +9,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
+from typing import Any
 
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from streamlit import net_util, runtime
+from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from mlviz.lessons.catalog import lessons
@@ -65,11 +67,20 @@ def _welcome() -> None:
         print(f"Anyone on your network can join at http://{host}{place}", flush=True)
 
 
+def _end_expired_visits() -> None:
+    """Left alone, Streamlit keeps an expired visit, and its table, until the next visitor comes and goes."""
+    visits: Any = runtime.get_instance()._session_mgr
+    with visits._storage_lock:
+        expired = visits._session_storage._cache.expire()
+    for _, visit in expired:
+        visit.session.shutdown()
+        visit.session._session_state = SessionState()  # clearing it would leave the widgets' callbacks
+
+
 async def _forget_those_who_left() -> None:
-    """Streamlit drops an expired visit, and its table, only when something next looks at the list of visits."""
     while True:
         await asyncio.sleep(min(20, st.get_option("server.disconnectedSessionTTL")) or 1)
-        runtime.get_instance()._session_mgr.list_sessions()
+        _end_expired_visits()
         gc.collect()
 
 
