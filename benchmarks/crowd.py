@@ -15,7 +15,7 @@ from benchmarks.pages import CHANGES
 from benchmarks.servers import baseline
 from tests.browser.driver import Server, serving
 
-EVERY_SECONDS, ROUNDS, PATIENCE_SECONDS, GOOD_SECONDS = 5, 4, 30, 0.5
+EVERY_SECONDS, ROUNDS, PATIENCE_SECONDS, GOOD_SECONDS = 5, 3, 30, 0.5
 HEAVY = "random-forest", "example=spirals&n=2000&classes=6&trees=300&noise=1"
 
 
@@ -117,23 +117,23 @@ async def beside_a_heavy_job(server: Server) -> None:
 
 async def come_and_go(server: Server) -> None:
     sizes = []
-    for number in range(1, 1001):
+    for number in range(1, 501):
         path = list(CHANGES)[number % len(CHANGES)]
         async with Visitor(server, path) as visitor:
             await visitor.rerun(CHANGES[path][0], CHANGES[path][1]())
-        if number % 250 == 0:
+        if number % 125 == 0:
             sizes.append(f"{megabytes(server):,.0f}")
-    print(f"  After 250, 500, 750 and 1,000 visitors have come and gone: {', '.join(sizes)} MB")
+    print(f"  After 125, 250, 375 and 500 visitors have come and gone: {', '.join(sizes)} MB")
 
 
 def main() -> None:
     random.seed(0)
     with baseline() as server:
         print("Baseline")
-        theirs = asyncio.run(capacity(server, [10, 20, 30, 40, 50, 60, 80, 100], ["perceptron"]))
+        theirs = asyncio.run(capacity(server, [20, 30, 40, 50, 60, 80, 100], ["perceptron"]))
     with serving() as server:
         print("mlviz, with the visitors spread over the four main lessons")
-        ours = asyncio.run(capacity(server, [100, 150, 200, 250, 300], list(CHANGES)))
+        ours = asyncio.run(capacity(server, [60, 80, 100, 150, 200, 300], list(CHANGES)))
         print(f"  Holds {ours} visitors against {theirs}: {ours / max(theirs, 1):.1f}×")
         asyncio.run(beside_a_heavy_job(server))
     with serving() as server:

@@ -41,6 +41,10 @@ def solve(X: np.ndarray, y: np.ndarray, C: float) -> Solution:
         span, rows = np.linalg.qr(X.T)
         w, alpha = solve(rows.T, y, C)
         return Solution(span @ w, alpha)
+    if 0 < (size := np.ptp(X, axis=0).max()) < 1e-20:  # w would overflow; the same problem, in larger units
+        price = max(C * size**2, 1e-100)
+        w, alpha = solve(X / size, y, price)
+        return Solution(w * (C * size / price), alpha / price * C)
     A = y[:, None] * np.column_stack([X - X.mean(0), np.ones(n)])
     theta = np.zeros(d + 1)  # w, then b
     positive = np.outer([C / 2, C / 2, 1, 2], np.ones(n))  # α, β, s, ξ

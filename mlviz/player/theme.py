@@ -18,9 +18,9 @@ _TONES = {
     "yellow": ("#b38a00", "#f2d54b"),
     "green": ("#1c7f3b", "#5fd17f"),
     "purple": ("#7b3fc4", "#c39bff"),
-    "orange": ("#cf6200", "#ffa54d"),
+    "orange": ("#ad5000", "#ffa54d"),
     "class0": ("#1668bd", "#62aefc"),
-    "class1": ("#b85600", "#ffa54d"),
+    "class1": ("#ad5000", "#ffa54d"),
     "class2": ("#00785c", "#45d3ab"),
     "class3": ("#ab3f8a", "#f092d2"),
     "class4": ("#7d6700", "#e0d05a"),
@@ -34,6 +34,8 @@ PALETTES = {
     theme: {tone: colours[index] for tone, colours in _TONES.items()}
     for index, theme in enumerate(["light", "dark"])
 }
+# A yellow that still looks yellow is too pale to read on white, so words take a darker one.
+TEXT_COLOURS = PALETTES | {"light": PALETTES["light"] | {"yellow": "#806200"}}
 
 # SVG paths in a box from −1 to 1, so that views and legends draw the same marker.
 _SHAPES = [

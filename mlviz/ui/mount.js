@@ -43,9 +43,15 @@ function ask(mount, request) {
   });
 }
 
-/** The player needs no server, so Streamlit's notice must not cover it. page.css says it more quietly. */
-function dismissConnectionNotice() {
-  if (document.querySelector('.stApp[data-test-connection-state="CONNECTED"]')) return;
+/** @param {Record<string, any>} mount */
+function watchConnection(mount) {
+  const connected = Boolean(document.querySelector('.stApp[data-test-connection-state="CONNECTED"]'));
+  // A restarted server knows no widgets until it has run the page, and would miss the first change.
+  // This makes Streamlit run it from the address as it is now, not as it was when the page was opened.
+  if (connected && mount.cutOff) dispatchEvent(new PopStateEvent("popstate"));
+  mount.cutOff = !connected;
+  if (connected) return;
+  // The player needs no server, so Streamlit's notice must not cover it. page.css says it more quietly.
   const notice = [...document.querySelectorAll("[role=dialog]")].find((dialog) =>
     /Connection error/.test(dialog.textContent),
   );
@@ -61,7 +67,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     if (data.reply.error) mount.asked.reject(new Error(data.reply.error));
     else mount.asked.resolve(data.reply);
   }
-  mount.watch ??= setInterval(dismissConnectionNotice, 200);
+  mount.watch ??= setInterval(() => watchConnection(mount), 200);
   // The player's place is held before its scripts arrive, so that the page does not jump.
   parentElement.style.minHeight = "var(--mlviz-height)";
   mount.ready ??= Promise.all([

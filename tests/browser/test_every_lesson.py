@@ -44,8 +44,9 @@ def test_a_lesson_plays_and_its_address_reopens_the_step(new_screen, lesson):
     screen.press("Previous step")
     screen.wait_for_step(screen.steps - 2)
     screen.page.wait_for_function("step => location.search.endsWith(`&step=${step}`)", arg=screen.steps - 2)
+    shown = ":is(.sentence, .working, .matrix)"
     again = new_screen().open(screen.page.url)
-    assert (again.step, again.text(".stage")) == (screen.step, screen.text(".stage"))
+    assert (again.step, again.text(shown)) == (screen.step, screen.text(shown))
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm install`")

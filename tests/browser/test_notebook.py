@@ -37,9 +37,9 @@ def test_the_example_notebook_plays_in_jupyterlab(browser, tmp_path):
         tree.get_by_role("button", name="Next step").click()
         expect(tree).to_have_attribute("data-mlviz-step", "1")
         expect(perceptron).to_have_attribute("data-mlviz-step", "0")
-        perceptron.locator(".sentence").click()
+        perceptron.locator(".sentence:visible").click()
         page.keyboard.press("End")
-        expect(perceptron.locator(".sentence")).to_contain_text("11 updates")
+        expect(perceptron.locator(".sentence:visible")).to_contain_text("11 updates")
         expect(tree).to_have_attribute("data-mlviz-step", "1")
         assert not [fault for fault in screen.faults if fault.startswith("request to")]
         screen.context.close()

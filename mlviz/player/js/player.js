@@ -129,7 +129,7 @@ export class Player {
   setTheme(theme) {
     if (this.host.palette === STYLE.palettes[theme]) return;
     this.host.palette = STYLE.palettes[theme];
-    for (const [tone, colour] of Object.entries(this.host.palette))
+    for (const [tone, colour] of Object.entries(STYLE.text[theme]))
       this.root.style.setProperty(`--${tone}`, colour);
     this.root.style.colorScheme = theme;
     this.restage();

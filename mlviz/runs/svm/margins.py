@@ -12,7 +12,6 @@ from mlviz.algorithms.perceptron import scores
 from mlviz.datasets import Dataset
 from mlviz.datasets.inputs import Inputs
 from mlviz.datasets.targets import Sides
-from mlviz.errors import InputError
 from mlviz.runs.checks import check_whole
 from mlviz.runs.perceptron import perceptron
 from mlviz.runs.svm.machine import Fit, check_size, fit, reach_of, two_sides
@@ -83,8 +82,6 @@ def widest_margin(
     inputs, sides, y = two_sides(data, standardise)
     check_size(inputs.X)
     reach = max(reach_of(inputs.X), 1e-200)
-    if reach < 1e-100 and np.ptp(inputs.X, axis=0).any():
-        raise InputError("The rows are too close together to measure a margin. Standardise the features.")
     widest = fit(inputs.X, y, HARD / reach)
     # Where no line will do, more epochs are wasted.
     epochs = int(np.clip((1_000 if widest.slack.any() else 30_000) // len(y), 1, 300))
