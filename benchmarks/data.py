@@ -1,8 +1,10 @@
 """The reader against pandas, and a large CSV from upload to a playing tree."""
 
 import io
+import tempfile
 import time
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -11,9 +13,11 @@ import pandas as pd
 from benchmarks.timing import report, seconds
 from mlviz.datasets.reader import read
 from mlviz.datasets.reader.corrections import Corrections
-from mlviz.lessons.catalog import lessons
 from tests.browser.driver import Screen, chromium, serving
 
+_CLICK_ONCE_THERE = (
+    "selector => { const found = document.querySelector(selector); found?.click(); return !!found; }"
+)
 TARGET_SECONDS = 3
 
 
@@ -44,36 +48,36 @@ def _reader() -> None:
         report(f"Read {name}", seconds(partial(_ours, content)), "pandas, told the format", theirs)
     file = io.BytesIO()
     table(10_000).to_excel(file, index=False)
-    theirs = seconds(lambda: pd.read_excel(file), 1)
+    theirs = seconds(lambda: pd.read_excel(file, engine="openpyxl"), 1)
     report("Read 10,000 × 10 xlsx", seconds(partial(_ours, file.getvalue())), "pandas", theirs)
 
 
-def _upload_to_tree(screen: Screen, seed: int) -> float:
-    file = {
-        "name": "big.csv",
-        "mimeType": "text/csv",
-        "buffer": table(100_000, seed=seed).to_csv(index=False).encode(),
-    }
+def _upload_to_tree(screen: Screen, file: Path) -> float:
+    """The page watches for each stage itself, as Playwright would poll only twice a second."""
     screen.page.goto(f"{screen.address}/your-data")
     chooser = screen.page.locator("input[type=file]")
     chooser.wait_for(state="attached")
+    screen.page.wait_for_timeout(1000)
     start = time.perf_counter()
     chooser.set_input_files(file)
-    screen.page.locator(".st-key-table-lessons").get_by_role(
-        "link", name=lessons()["decision-tree"].title
-    ).click()
-    screen.page.locator(".mlviz[data-mlviz-step]").wait_for()
-    screen.press("Play")
-    screen.page.get_by_role("button", name="Pause", exact=True).wait_for()
+    for selector in (".st-key-table-lessons a[href$='decision-tree']", "[data-mlviz-step] [aria-label=Play]"):
+        screen.page.wait_for_function(_CLICK_ONCE_THERE, arg=selector)
+    screen.page.wait_for_function("document.querySelector('[aria-label=Pause]')")
     return time.perf_counter() - start
 
 
 def main() -> None:
     _reader()
-    with serving() as address, chromium() as browser:
-        screen = Screen(browser, address).open("decision-tree")
-        taken = median(_upload_to_tree(screen, seed) for seed in range(3))
-    report("100,000 × 10 CSV, from upload to a playing tree", taken, "target", TARGET_SECONDS)
+    upload()
+
+
+def upload() -> None:
+    with serving() as address, chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        screen, times = Screen(browser, address).open("decision-tree"), []
+        for seed in range(5):
+            table(100_000, seed=seed).to_csv(file := Path(folder) / f"{seed}.csv", index=False)
+            times.append(_upload_to_tree(screen, file))
+    report("100,000 × 10 CSV, from upload to a playing tree", median(times), "target", TARGET_SECONDS)
 
 
 if __name__ == "__main__":
