@@ -11,6 +11,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import confusion_matrix
 
 import mlviz
+from mlviz.algorithms.tree import cuts
 from mlviz.lessons.forest import LESSON
 from mlviz.player import Matrix, View
 from mlviz.player.reading import Moment
@@ -212,3 +213,15 @@ def test_an_awkward_table_plays(table, options):
 def test_bad_input_says_why(call, message):
     with pytest.raises(mlviz.InputError, match=message):
         call()
+
+
+def test_only_the_drawn_features_are_sorted(monkeypatch):
+    sorted_cells, every_cut = [], cuts.every_cut
+
+    def counting(problem, level, rows, features, **options):
+        sorted_cells.append(len(features) * len(level.rows))
+        return every_cut(problem, level, rows, features, **options)
+
+    monkeypatch.setattr(cuts, "every_cut", counting)
+    run = mlviz.forest(mlviz.load("breast_cancer"), trees=20, max_features=3, max_depth=1)
+    assert sum(sorted_cells) == 3 * np.count_nonzero(run.samples)

@@ -28,9 +28,9 @@ def usual_features(d: int, classes: int) -> int:
 
 def varies(problem: Problem, level: Level, features: np.ndarray) -> np.ndarray:
     """Whether each of these features, shaped (nodes, any number), has two different values at its node."""
-    values = problem.columns[features[level.node], level.rows[:, None]]
+    values = level.read(problem.columns, features.T)
     starts = np.searchsorted(level.node, np.arange(level.nodes))
-    return np.fmin.reduceat(values, starts) < np.fmax.reduceat(values, starts)
+    return (np.fmin.reduceat(values, starts, axis=1) < np.fmax.reduceat(values, starts, axis=1)).T
 
 
 class FeatureDraws:
@@ -56,11 +56,15 @@ class FeatureDraws:
 
     def _afresh(self, trees: np.ndarray, level: Level) -> np.ndarray:
         tickets = self._tickets(trees)
-        stuck = varies(self.problem, level, self._lowest(tickets)).sum(1) == 0
+        drawn = self._lowest(tickets)
+        stuck = ~varies(self.problem, level, drawn[:, :1])[:, 0]  # the first feature settles most nodes
+        if stuck.any():
+            stuck[stuck] = ~varies(self.problem, level.only(stuck), drawn[stuck]).any(1)
         if stuck.any():  # a draw that cannot split the node is made again, from the features that can
             every = np.indices(tickets[stuck].shape)[1]
             tickets[stuck] += ~varies(self.problem, level.only(stuck), every)
-        return self._lowest(tickets)
+            drawn[stuck] = self._lowest(tickets[stuck])
+        return drawn
 
     def _tickets(self, trees: np.ndarray) -> np.ndarray:
         pairs = zip(self.generators, np.bincount(trees), strict=False)

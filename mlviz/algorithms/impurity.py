@@ -20,10 +20,14 @@ def shares(counts: ArrayLike) -> np.ndarray:
     return counts / np.where(total > 0, total, 1)
 
 
-def entropy_terms(counts: ArrayLike) -> np.ndarray:
-    """−p log₂ p for each class, with 0 log 0 = 0."""
-    p = shares(counts)
+def bits(p: np.ndarray) -> np.ndarray:
+    """−p log₂ p, with 0 log 0 = 0."""
     return 0.0 - p * np.log2(np.where(p > 0, p, 1))
+
+
+def entropy_terms(counts: ArrayLike) -> np.ndarray:
+    """Each class's part of the entropy."""
+    return bits(shares(counts))
 
 
 def entropy(counts: ArrayLike) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.impurity import entropy_terms
+from mlviz.algorithms.impurity import bits
 from mlviz.algorithms.tree import cuts, tallies
 from mlviz.algorithms.tree.problem import TIE, Level, Problem, Rules
 
@@ -69,10 +69,10 @@ def best_splits(
         above,
         np.zeros(allowed.shape),
     )
-    numeric = np.flatnonzero((problem.categories == 0) & allowed.any(0))
+    numeric = _in_turn(allowed & (problem.categories == 0))
     step = max(1, _CELLS_AT_ONCE // max(len(level.rows), 1))
     for start in range(0, len(numeric), step):
-        _cut(problem, rules, level, rows, numeric[start : start + step], allowed, fixed, found)
+        _cut(problem, rules, level, rows, numeric[start : start + step], fixed, found)
     for feature in np.flatnonzero((problem.categories > 0) & allowed.any(0)).tolist():
         table = cuts.by_category(problem, level, rows, feature) * allowed[:, feature, None]
         routes = np.arange(table.shape[2])
@@ -83,21 +83,30 @@ def best_splits(
     return found
 
 
+def _in_turn(allowed: np.ndarray) -> np.ndarray:
+    """Each node's own features, so that a forest pays only for those that it drew. See `cuts.every_cut`."""
+    if (allowed == allowed[0]).all():
+        return np.flatnonzero(allowed[0])[:, None]
+    node, feature = np.nonzero(allowed)
+    features = np.full((allowed.sum(1).max(), len(allowed)), -1)
+    features[np.arange(len(node)) - np.searchsorted(node, node), node] = feature
+    return features
+
+
 def _cut(
     problem: Problem,
     rules: Rules,
     level: Level,
     rows: np.ndarray,
     features: np.ndarray,
-    allowed: np.ndarray,
     fixed: np.ndarray,
     found: Splits,
 ) -> None:
+    node_of, feature_of = (part.ravel() for part in np.broadcast_arrays(np.arange(level.nodes), features))
+    set_at = fixed[node_of, feature_of]
     # A limit on the branches' sizes, or a threshold set by hand, can rule out every border.
-    free = rules.min_leaf == 1 and not rules.guards and not problem.gappy.any() and np.isnan(fixed).all()
-    every = cuts.every_cut(
-        problem, level, rows, features, allowed[:, features], borders=bool(free and problem.classes)
-    )
+    free = rules.min_leaf == 1 and not rules.guards and not problem.gappy.any() and np.isnan(set_at).all()
+    every = cuts.every_cut(problem, level, rows, features, borders=bool(free and problem.classes))
 
     def values(feature: Any, place: np.ndarray) -> np.ndarray:
         return problem.columns[feature, level.rows[every.order[place]]]
@@ -105,12 +114,12 @@ def _cut(
     merits = cuts.merit(every.left, every.right, least_rows(every, rules), rules.criterion)
     ends = np.append(0, np.cumsum(every.per_pair))
     tried = np.diff(np.append(0, np.cumsum(merits > -np.inf))[ends]) if rules.guards else np.ones(len(ends))
-    for node, place in np.argwhere(~np.isnan(fixed[:, features])):
-        span, feature = slice(*ends[place * level.nodes + node :][:2]), features[place]
-        low, high = (values(feature, every.place[span] + side) for side in (0, 1))
-        merits[span] = np.where((low <= fixed[node, feature]) & (fixed[node, feature] < high), 0, -np.inf)
+    for one in np.flatnonzero(~np.isnan(set_at)):
+        span = slice(ends[one], ends[one + 1])
+        low, high = (values(feature_of[one], every.place[span] + side) for side in (0, 1))
+        merits[span] = np.where((low <= set_at[one]) & (set_at[one] < high), 0, -np.inf)
     pair, best = cuts.first_best(merits, every.per_pair)
-    at = node, feature = pair % level.nodes, features[pair // level.nodes]
+    at = node, feature = node_of[pair], feature_of[pair]
     found.below[at], found.above[at] = (values(feature, every.place[best] + side) for side in (0, 1))
     found.threshold[at] = np.where(
         np.isnan(fixed[at]), cuts.midway(found.below[at], found.above[at]), fixed[at]
@@ -118,9 +127,8 @@ def _cut(
     found.tried[at] = tried[pair]
     slot = slots(problem, rules)[feature]
     for side, tally in enumerate([every.left[:, best], every.right[:, best]]):
-        found.branches[node, slot + side] = np.where(
-            np.abs(tally) < 1e-9, 0, tally
-        ).T  # a running total's noise
+        tally[np.abs(tally) < 1e-9] = 0  # a running total's noise
+        found.branches[node, slot + side] = tally.T
 
 
 def _group(table: np.ndarray, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
@@ -140,16 +148,15 @@ def scored(splits: Splits, problem: Problem, rules: Rules, nodes: tallies.Summar
     def by_feature(amounts: np.ndarray) -> np.ndarray:
         return np.add.reduceat(amounts, first, axis=-1)
 
-    branches, size = np.moveaxis(splits.branches, 2, 0), nodes.size[:, None]
+    branches = np.moveaxis(splits.branches, 2, 0).copy()  # numpy sums over a short last axis slowly
+    size = nodes.size[:, None]
     sizes = tallies.size(branches, rules.criterion)
     with_value = by_feature(sizes)
     known = np.where(with_value > size * (1 - 1e-9), 1.0, with_value / size)
     before = tallies.impurity(by_feature(branches), rules.criterion)
     weighted = by_feature(sizes * tallies.impurity(branches, rules.criterion)) / np.maximum(with_value, TIE)
     gain = known * np.where(before - weighted > 1e-12, before - weighted, 0.0)
-    # The rows with a gap count as one more branch.
-    parts, gaps = (entropy_terms(np.stack([p, 1 - p], axis=-1))[..., 0] for p in (sizes / size, 1 - known))
-    split_info = by_feature(parts) + gaps
+    split_info = by_feature(bits(sizes / size)) + bits(1 - known)  # the rows with a gap are one more branch
     fee = np.log2(np.maximum(splits.tried, 1)) / size
     usable = by_feature((sizes >= rules.min_leaf - 1e-6).astype(int)) >= 2
     net = gain - fee

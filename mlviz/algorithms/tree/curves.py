@@ -30,10 +30,8 @@ def _gains(
 
 def by_threshold(problem: Problem, criterion: str, level: Level, feature: int, most: int) -> Curves:
     """Up to `most` evenly spread thresholds at each node."""
-    nodes, allowed = tallies.summary(problem, level, criterion), np.ones((level.nodes, 1), dtype=bool)
-    every = cuts.every_cut(
-        problem, level, tallies.of_rows(problem, level, nodes), np.array([feature]), allowed
-    )
+    nodes = tallies.summary(problem, level, criterion)
+    every = cuts.every_cut(problem, level, tallies.of_rows(problem, level, nodes), np.array([[feature]]))
     taken = np.minimum(every.per_pair, most)
     node = np.repeat(np.arange(level.nodes), taken)
     turn = np.arange(len(node)) - (np.cumsum(taken) - taken)[node]

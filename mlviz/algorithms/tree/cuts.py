@@ -12,7 +12,7 @@ ORDERINGS = 4  # by each of this many of the node's commonest classes
 
 
 class Cuts(NamedTuple):
-    """Sorted by pair, then by value. A pair is a feature at a node: feature's place × nodes + node."""
+    """Sorted by pair, then by value. A pair is a feature at a node: its turn × nodes + node."""
 
     per_pair: np.ndarray  # how many cuts each pair has
     left: np.ndarray  # the tally of the rows with x ≤ t
@@ -26,12 +26,12 @@ def every_cut(
     level: Level,
     rows: np.ndarray,
     features: np.ndarray,
-    allowed: np.ndarray,
     *,
     borders: bool = False,
 ) -> Cuts:
     """Sort by value, then keep a running total of the rows' tallies: a cut's left side is the total so far.
 
+    `features` is as for `Level.read`, with −1 where a node has no feature for that turn.
     `borders` skips cuts inside a run of one class, where gain is convex and so never peaks (Fayyad and Irani).
     """
     pairs, count = len(features) * level.nodes, len(level.rows)
@@ -41,12 +41,12 @@ def every_cut(
     # Pair, rank and row share one integer, because sorting integers is several times faster than argsort.
     key = np.arange(0, pairs, level.nodes)[:, None] + level.node
     key <<= rank_bits
-    key |= problem.ranks[features].take(level.rows, axis=1)
+    key |= level.read(problem.ranks, features)
     key <<= row_bits
     key |= np.arange(count)
-    if problem.gappy[features].any() or not allowed.all():
-        known = ~np.isnan(problem.columns[features].take(level.rows, axis=1))
-        key = key[known & allowed.T.take(level.node, axis=1)]
+    if problem.gappy[features].any() or features.min() < 0:
+        wanted = np.broadcast_to(features >= 0, (len(features), level.nodes)).take(level.node, axis=1)
+        key = key[wanted & ~np.isnan(level.read(problem.columns, features))]
     key = key.ravel()
     key.sort()
     order = key & ((1 << row_bits) - 1)

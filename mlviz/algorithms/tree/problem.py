@@ -63,5 +63,11 @@ class Level(NamedTuple):
         numbers = np.cumsum(wanted) - 1
         return Level(self.rows[kept], numbers[self.node[kept]], self.weight[kept], int(wanted.sum()))
 
+    def read(self, table: np.ndarray, features: np.ndarray) -> np.ndarray:
+        """Each row's cells of a (features, rows) table. `features` is (turns, nodes), or (turns, 1) if shared."""
+        if features.shape[1] == 1:
+            return table[features[:, 0]].take(self.rows, axis=1)
+        return table.take((features * table.shape[1]).take(self.node, axis=1) + self.rows)
+
     def total(self, amounts: np.ndarray) -> np.ndarray:
         return np.bincount(self.node, amounts, self.nodes)
