@@ -115,6 +115,32 @@ def test_a_choice_drops_those_below_it_and_can_be_undone():
     assert after(values, "undo", [[], "Wind"]).splits == ""
 
 
+def test_a_typed_threshold_sets_the_last_split_and_outlives_the_next_choice():
+    values = LESSON.values(EXAMPLES["choose-threshold"] | {"cut": "4,9"})
+    result = LESSON.recipe(values).value
+    assert "you chose petal length ≤ 4.9," in Moment(result.scene, 1).sentence
+    grid = next(
+        panel for panel in result.scene.panels() if isinstance(panel, Grid) and panel.key and panel.click
+    )
+    width = next(row for row in Moment(result.scene, 2).rows(grid.table, "node") if "width" in row["name"])
+    values = LESSON.changed(values, LESSON.react({"name": "choose", "id": width["id"]}, values))
+    splits = LESSON.recipe(values | {"cut": "1.25"}).value.run.to_frame()
+    assert splits.threshold.tolist()[:2] == [4.9, 1.25]
+
+
+def test_a_threshold_is_asked_for_only_after_a_number_and_one_out_of_range_is_noted():
+    def asks(splits):
+        return "cut" in [s.key for s in LESSON.active(LESSON.values({"mode": "choose", "splits": splits}))]
+
+    assert [asks(text) for text in ("", "[1]", '[[[],"Wind"]]', '[[[],"x",null]]')] == [
+        False,
+        False,
+        False,
+        True,
+    ]
+    assert "Not used: petal length (cm) ≤ 99" in shown("choose-threshold", cut="99").scene.notes[0]
+
+
 @pytest.mark.parametrize(
     ("ask", "ending"),
     [

@@ -67,6 +67,16 @@ def test_click_a_threshold(screen):
     assert screen.slot("score") == number(cuts.gain[cuts.threshold == cut].item(), zeros=True)
 
 
+def test_type_a_threshold(screen):
+    screen.open("decision-tree?example=choose-threshold")
+    screen.type_in("Threshold of your last split", "4.9")
+    assert "you chose petal length ≤ 4.9," in screen.text()
+    with screen.new_scene():
+        candidates(screen).filter(has_text="petal width").get_by_role("button", name="Use").click()
+    expect(screen.page.get_by_role("textbox", name="Threshold of your last split")).to_have_value("")
+    assert screen.slot("asked") == "petal width ≤ 0.8"
+
+
 def test_ask_about_a_point_and_a_row(screen):
     screen.open("decision-tree?example=ask-point")
     with screen.new_scene():

@@ -22,9 +22,16 @@ def path_to(run: TreeRun, node: int) -> list[int]:
     ]
 
 
-def choice_id(run: TreeRun, node: int, feature: int) -> str:
-    """What a click sends back to the lesson: the node's path and the feature's name."""
-    return json.dumps([path_to(run, node), run.coding.names[feature]], ensure_ascii=False)
+def choice_ids(sheet: Sheet) -> list[str]:
+    """What a click sends back to the lesson: the node's path, the feature and, for a number, no threshold yet."""
+    run, coding = sheet.run, sheet.run.coding
+    return [
+        json.dumps(
+            [path_to(run, node), coding.names[feature], *[None] * (not coding.problem.categories[feature])],
+            ensure_ascii=False,
+        )
+        for node, feature in zip(sheet.node.tolist(), sheet.feature.tolist(), strict=True)
+    ]
 
 
 def scores(sheet: Sheet) -> np.ndarray:
@@ -71,9 +78,7 @@ def candidates_grid(sheet: Sheet, *, choosing: bool, narrow: bool) -> Grid:
         **_marks(sheet),
     }
     if choosing:
-        columns["id"] = [
-            choice_id(run, *at) for at in zip(sheet.node.tolist(), sheet.feature.tolist(), strict=True)
-        ]
+        columns["id"] = choice_ids(sheet)
     heads = [
         Col("Candidate", "<<name>>", left=True, tone="tone"),
         *([] if narrow or ratio else [Col("Weighted", "<<weighted:f>>")]),
@@ -130,8 +135,8 @@ def branches_grid(sheet: Sheet) -> Grid:
     return Grid(Table(columns), heads, key="candidate", choose=True, where="node", title=title)
 
 
-def choices_grid(run: TreeRun) -> Grid:
-    """The user's own splits, each with a button that takes it back."""
+def _choices(run: TreeRun) -> list[tuple[str, str, str]]:
+    """Each of the user's own splits, where it is (nowhere, if it is not used), and its id."""
     tree, rows = run.grown, []
     for path, (feature, threshold) in run.choices.items():
         node, name = 0, run.coding.names[feature]
@@ -139,8 +144,21 @@ def choices_grid(run: TreeRun) -> Grid:
             node = tree.first_child[node] + turn if node >= 0 and turn < tree.branches[node] else -1
         used = node >= 0 and tree.feature[node] == feature
         split = name if np.isnan(threshold) else f"{name} ≤ {wording.plain(threshold)}"
-        where = words.place(run, node) if used else "not used: it cannot split that node"
+        where = words.place(run, node) if used else ""
         rows.append((split, where, json.dumps([list(path), name], ensure_ascii=False)))
+    return rows
+
+
+def choices_notes(run: TreeRun) -> list[str]:
+    unused = ", ".join(words.short(split, 40) for split, where, _ in _choices(run) if not where)
+    return [f"Not used: {unused}. A split must send rows down at least two branches of its node."] * bool(
+        unused
+    )
+
+
+def choices_grid(run: TreeRun) -> Grid:
+    """The user's own splits, each with a button that takes it back."""
+    rows = [(split, where or "not used", sent) for split, where, sent in _choices(run)]
     columns = {name: [row[place] for row in rows] for place, name in enumerate(["split", "where", "id"])}
     return Grid(
         Table(columns),

@@ -86,6 +86,7 @@ def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
         [_pictures(story, sheet, nodes, tree, greedy), side], ((2.2 if greedy else 2.7) if plane else 1.85, 1)
     )
     notes = [*run.coding.notes, *(run.held_out.notes if run.held_out else ()), *regions_notes(run)]
+    notes += gains.choices_notes(run)
     if most < features:
         notes.append(f"All {features} features are scored at each node; the best {most} are listed.")
     if "rest" in story.kinds:

@@ -10,7 +10,7 @@ from mlviz.runs.tree.sheet import Sheet, gain_curves
 from mlviz.runs.tree.story import Story
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
-from mlviz.scenes.tree.gains import choice_id
+from mlviz.scenes.tree.gains import choice_ids
 
 _POINTS = 9_000  # on all the curves together
 
@@ -96,11 +96,9 @@ def thresholds_view(story: Story, sheet: Sheet, *, choosing: bool) -> View:
         "end": np.nan_to_num(np.append(between, np.nan)[: len(x)], nan=1).astype(np.float32),
     }
     if choosing:
-        ids = [
-            choice_id(run, *at)[:-1] for at in zip(sheet.node.tolist(), sheet.feature.tolist(), strict=True)
-        ]
+        ids = [sent.removesuffix("null]") for sent in choice_ids(sheet)]
         curve["id"] = np.array(
-            [f"{ids[one]}, {at!r}]" for one, at in zip(owner.tolist(), cut.tolist(), strict=True)]
+            [f"{ids[one]}{at!r}]" for one, at in zip(owner.tolist(), cut.tolist(), strict=True)]
         )
     height = (y - problem.y.min()) / (np.ptp(problem.y) or 1)
     tones = [class_tone(code) for code in y.tolist()] if problem.classes else "class0"
