@@ -15,7 +15,7 @@ from mlviz.scenes import charts, draw
 from mlviz.scenes.charts import expr, source
 from mlviz.scenes.matrix import confusion_panel
 from mlviz.scenes.svm.formulas import W
-from mlviz.scenes.svm.pictures import GRID, Cloud, line_values, segment_table
+from mlviz.scenes.svm.pictures import GRID, Cloud, line_values, stroke, stroke_table
 
 _STORY = ["flat", "lift", "cut", "back"]
 _PAIRS = 3
@@ -68,7 +68,7 @@ def lift_scene(run: LiftRun) -> Scene:
         "slips": counted(wrong[1], "row"),
     }
     scores = run.decide(cloud.grid.reshape(-1, 2)).reshape(GRID, GRID)
-    curve = cloud.contour(scores)
+    curve = cloud.contour(scores, 0)
     matrix = confusion_panel(counts, run.sides.names, at="model", title="Wrong: <<wrong:n>> of <<n:n>>")
     side = Column([_working(run), Row([_from_above(cloud, curve), matrix], (1.45, 1))], (0.7, 1))
     return Scene(
@@ -76,7 +76,7 @@ def lift_scene(run: LiftRun) -> Scene:
         Timeline(len(case), "lift", pace=0.4),
         _SENTENCES,
         values,
-        Row([_space(run, cloud, curve, values, np.column_stack([first, second])), side], (1, 1)),
+        Row([_space(run, cloud, curve, values, np.column_stack([first, second])), side], (1, 1.12)),
         notes=cloud.notes,
         question="With φ(x) = <<formula>>, what does the next formula give?",
     )
@@ -138,7 +138,7 @@ def _working(run: LiftRun) -> Working:
             ),
             Line("The lift", f"{phi}(x) = {lift['symbols']}", when={"case": ["flat", "lift"]}),
             Line(
-                "The plane's score for row <<first>>: w·φ(x) + b",
+                "The plane's score for row <<first>>, w·φ(x) + b",
                 rf"\textcolor{{model}}{{{vector('v')}}} \cdot {vector('p')} <<bias:s>> <<score_is:eq>> <<score>>",
                 when=cut,
             ),
@@ -154,7 +154,7 @@ def _working(run: LiftRun) -> Working:
                 when=pair,
             ),
             Line(
-                "So a kernel can stand for a lift too big to make: the RBF kernel's has infinitely many dimensions.",
+                "So a kernel can stand for a lift too big to make. The RBF kernel's lift has infinitely many dimensions.",
                 when=pair,
             ),
         ]
@@ -165,7 +165,7 @@ def _working(run: LiftRun) -> Working:
 def _from_above_spec() -> list[Any]:
     return [
         charts.boundary(("$w0", "$w1"), "$b", where="!$model"),
-        charts.segments(source("curve"), "model", 2.5, strokeCap="round"),
+        charts.path(source("curve"), "model"),
         charts.dots(source("points"), size=expr("$size * 0.45")),
         charts.rings(source(None, x="$x0", y="$x1"), "ink", 170),
         charts.rings(source(None, "$case == 'pair'", x="$z0", y="$z1"), "ink", 170),
@@ -173,7 +173,7 @@ def _from_above_spec() -> list[Any]:
 
 
 def _from_above(cloud: Cloud, curve: np.ndarray) -> View:
-    view = cloud.plane(_from_above_spec(), {"curve": segment_table([curve[:0], curve], at="model")}, [])
+    view = cloud.plane(_from_above_spec(), {"curve": stroke_table([curve[:0], curve], at="model")}, [])
     return replace(view, legend=())
 
 
@@ -188,10 +188,6 @@ def _space(
 
     def moving(X: np.ndarray, **options: Any) -> Table:
         return table(poses(X), at="pose", smooth=("x", "y", "z"), **options)
-
-    def strokes(lines: np.ndarray) -> np.ndarray:
-        """Many lines as one, with a gap after each."""
-        return np.pad(lines, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
 
     def marked(colour: str, symbol: str, size: int = 5) -> dict[str, Any]:
         return {
@@ -208,7 +204,8 @@ def _space(
     axes = [charts.axis_over(column, None, margin=0.02) for column in every.T]
     low, high = np.array([[axis.low, axis.high] for axis in axes], dtype=float).T
     centre = sheet[0, 0]
-    curve = curve[(np.hypot(*(curve - centre).T) <= np.hypot(*(sheet[0, -1] - centre))).all(0)]
+    on_sheet = np.hypot(*(curve - centre).T) <= np.hypot(*(sheet[0, -1] - centre))
+    curve = np.where(on_sheet[:, None], curve, np.nan)
     pose, cut = values["pose"], _STORY.index("cut")
     corners = _plane_in_box(run.plane.w, run.plane.b, low, high)
     # Until the pairs, both rings are on the first row.
@@ -216,16 +213,13 @@ def _space(
     ringed = np.array([poses(run.inputs.X[pair])[frame] for pair, frame in zip(pairs, pose, strict=True)])
     facing = "xyz"[int(np.abs(run.plane.w * (high - low)).argmax())]
     traces = [
-        (
-            lined("@faint", 1),
-            moving(np.vstack([strokes(sheet[::4]), strokes(sheet[:, 2::2].swapaxes(0, 1))])),
-        ),
+        (lined("@faint", 1), moving(stroke([*sheet[::4], *sheet[:, 2::2].swapaxes(0, 1)]))),
         (marked(f"@{cloud.tones[0]}", "circle"), moving(X[y > 0])),
         (marked(f"@{cloud.tones[1]}", "square", 4), moving(X[y < 0])),
         (marked("@ink", "circle-open", 12), table(ringed, smooth=("x", "y", "z"))),
         (
             lined("@model", 7),
-            table(poses(strokes(curve))[pose], smooth=("x", "y", "z"), since=np.full(3 * len(curve), cut)),
+            table(poses(curve)[pose], smooth=("x", "y", "z"), since=np.full(len(curve), cut)),
         ),
         (
             {"type": "mesh3d", "color": "@model", "opacity": 0.25, "delaunayaxis": facing},

@@ -1,6 +1,6 @@
 """Pictures of a boundary and its margin: on the plane, as curves, or along the score for any dimension."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,9 +13,10 @@ from mlviz.player import Axis, Field, Key, Table, View
 from mlviz.player.theme import class_tone
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
+from mlviz.scenes.descent.contours import contour_lines
 
 W = ("$w0", "$w1")
-GRID = 56  # points a side at which a curved boundary is sampled
+GRID = 72  # points a side at which a curved boundary is sampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,17 +96,10 @@ class Cloud:
             pixels, [(left, right, bottom, top)], "diverging", self.tones[::-1], opacity=0.2, **options
         )
 
-    def contour(self, score: np.ndarray, level: float = 0) -> np.ndarray:
-        """Where a score on the grid equals `level`, by marching squares. Shaped (segments, 2 ends, 2)."""
-
-        def corners(values: np.ndarray) -> np.ndarray:
-            return np.stack([values[:-1, :-1], values[:-1, 1:], values[1:, 1:], values[1:, :-1]], axis=2)
-
-        above, place = corners(np.round(score - level, 8)), corners(self.grid)
-        following, next_place = np.roll(above, -1, 2), np.roll(place, -1, 2)
-        crossed = (above >= 0) != (following >= 0)
-        share = above[crossed] / (above - following)[crossed]
-        return (place[crossed] + share[:, None] * (next_place - place)[crossed]).reshape(-1, 2, 2)
+    def contour(self, score: np.ndarray, *levels: float) -> np.ndarray:
+        """Where a score on the grid equals the levels, as one stroke, which is far quicker to draw than pieces."""
+        score = score.round(8)  # or a flat score's noise would cross its level everywhere
+        return stroke(line for level in levels for line in contour_lines(self.grid, score, level))
 
     def strip(
         self, along: np.ndarray, ringed: np.ndarray, title: str, legend: Sequence[Key], far: float
@@ -128,11 +122,17 @@ def on_plane(X: np.ndarray) -> np.ndarray:
     return np.pad(X, ((0, 0), (0, 1)))[:, :2]
 
 
-def segment_table(frames: Sequence[np.ndarray], **options: Any) -> Table:
-    """A contour for each frame."""
-    x, y, x2, y2 = np.concatenate(frames).reshape(-1, 4).T.astype(np.float32)
-    frame = np.repeat(np.arange(len(frames)), [len(segments) for segments in frames])
-    return Table({"x": x, "y": y, "x2": x2, "y2": y2}, since=frame, until=frame + 1, **options)
+def stroke(lines: Iterable[np.ndarray]) -> np.ndarray:
+    """Many lines as one run of points, with gaps (NaN) between them."""
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap, *(part for line in lines for part in (line, gap))])
+
+
+def stroke_table(frames: Sequence[np.ndarray], **options: Any) -> Table:
+    """A stroke for each frame."""
+    x, y = np.concatenate(frames).T.astype(np.float32)
+    frame = np.repeat(np.arange(len(frames)), [len(points) for points in frames])
+    return Table({"x": x, "y": y}, since=frame, until=frame + 1, **options)
 
 
 def line_values(weights: np.ndarray) -> dict[str, np.ndarray]:

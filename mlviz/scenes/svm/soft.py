@@ -28,7 +28,7 @@ from mlviz.scenes import charts, draw
 from mlviz.scenes.charts import expr, source
 from mlviz.scenes.matrix import confusion_panel
 from mlviz.scenes.svm.formulas import W, length_line, score_terms, score_values
-from mlviz.scenes.svm.pictures import GRID, Cloud, line_values, ringed, segment_table, street
+from mlviz.scenes.svm.pictures import GRID, Cloud, line_values, ringed, street, stroke_table
 
 LISTED = 40  # support vectors or weights in a table
 
@@ -77,13 +77,11 @@ def svm_scene(run: SvmRun) -> Scene:
     if not cloud.planar:
         picture = cloud.strip(score, alpha > 0, "score", _LEGEND, 4)
     else:
-        marks = Table(
-            cloud.columns()
-            | {"support": alpha[:, cloud.drawn] > 0, "worked": cloud.drawn == row[:, None]}
-            | ({"slack": slack[:, cloud.drawn].astype(np.float32)} if straight else {}),
-            smooth=("slack",) * straight,
-        )
-        picture = _straight(cloud, marks) if straight else _bent(run, cloud, marks)
+        values |= dict(zip(("worked_x", "worked_y"), cloud.points[row].T, strict=True))
+        # Bit i says whether the row is a support vector at step i. A constant table is redrawn only where it differs.
+        steps = (alpha[:, cloud.drawn] > 0).T @ 2 ** np.arange(len(fits))
+        support = Table(cloud.columns() | {"steps": steps})
+        picture = _straight(cloud, support, slack) if straight else _bent(run, cloud, support)
     tabs = {
         "Along C": _curve(values),
         "Support": _support(run, score, slack, alpha),
@@ -177,7 +175,7 @@ def _votes(run: SvmRun, alpha: np.ndarray, row: np.ndarray, score: np.ndarray) -
 def _working(run: SvmRun) -> Working:
     xi = r"\textcolor{bad}{\xi}"
     objective = Line(
-        "The objective: a wide margin, plus C for each unit of slack",
+        "The objective: a short w (a wide margin), plus C for each unit of slack ξ",
         rf"\tfrac{{1}}{{2}}\|{W}\|^2 + C\,\Sigma{xi} = \tfrac{{1}}{{2}} \times \textcolor{{model}}{{<<length:p>>}}^2 + "
         r"<<C>> \times \textcolor{bad}{<<total>>} <<objective_is:eq>> <<objective>>",
     )
@@ -214,6 +212,7 @@ def _working(run: SvmRun) -> Working:
                 r"\Sigma\, \alpha y K + b = \textcolor{model}{<<strength>>} \times <<sign:p>> \times <<K:p>> "
                 "<<others:s>> <<bias:s>> <<score_is:eq>> <<score>>",
             ),
+            Line("[[model|α]] is a row's say in the vote. It is 0 unless the row is a support vector."),
         ]
     )
 
@@ -221,8 +220,8 @@ def _working(run: SvmRun) -> Working:
 def _marked_points() -> list[Any]:
     return [
         charts.dots(source("points"), size=expr("$size")),
-        ringed(source("marks", "datum.support")),
-        charts.rings(source("marks", "datum.worked"), "ink", expr("$size * 2 + 420"), 3),
+        ringed(source("support", "(datum.steps >> $step) & 1")),
+        charts.rings(source(None, x="$worked_x", y="$worked_y"), "ink", expr("$size * 2 + 420"), 3),
     ]
 
 
@@ -230,33 +229,36 @@ def _marked_points() -> list[Any]:
 def _straight_spec() -> list[Any]:
     back = "datum.sign * datum.slack / ($w0 * $w0 + $w1 * $w1)"
     rows = source(
-        "marks", "datum.slack > 0 && ($w0 || $w1)", x2=f"datum.x + $w0 * {back}", y2=f"datum.y + $w1 * {back}"
+        "slacks",
+        "datum.slack > 0 && ($w0 || $w1)",
+        x2=f"datum.x + $w0 * {back}",
+        y2=f"datum.y + $w1 * {back}",
     )
     return [*street("1"), charts.segments(rows, "bad", 1.8, opacity=0.7), *_marked_points()]
 
 
-def _straight(cloud: Cloud, marks: Table) -> View:
-    return cloud.plane(_straight_spec(), {"marks": marks}, [*_LEGEND, Key("slack", "bad", "line"), _WORKED])
+def _straight(cloud: Cloud, support: Table, slack: np.ndarray) -> View:
+    slacks = Table(cloud.columns() | {"slack": slack[:, cloud.drawn].astype(np.float32)}, smooth=("slack",))
+    legend = [*_LEGEND, Key("slack", "bad", "line"), _WORKED]
+    return cloud.plane(_straight_spec(), {"support": support, "slacks": slacks}, legend)
 
 
 @charts.spec
 def _bent_spec() -> list[Any]:
     return [
-        charts.segments(source("margin"), "model", 1.2, opacity=0.8),
-        charts.segments(source("boundary"), "ink", 2.5, strokeCap="round"),
+        charts.path(source("margin"), "model", 1, strokeJoin="bevel"),
+        charts.path(source("boundary"), "ink", strokeJoin="bevel"),
         *_marked_points(),
     ]
 
 
-def _bent(run: SvmRun, cloud: Cloud, marks: Table) -> View:
+def _bent(run: SvmRun, cloud: Cloud, support: Table) -> View:
     places = cloud.grid.reshape(-1, 2)[:, : len(run.inputs.names)]
     scores = run.decide(places, run.path).reshape(-1, GRID, GRID)
     tables = {
-        "marks": marks,
-        "boundary": segment_table([cloud.contour(score) for score in scores]),
-        "margin": segment_table(
-            [np.vstack([cloud.contour(score, -1), cloud.contour(score, 1)]) for score in scores]
-        ),
+        "support": support,
+        "boundary": stroke_table([cloud.contour(score, 0) for score in scores]),
+        "margin": stroke_table([cloud.contour(score, -1, 1) for score in scores]),
     }
     legend = [Key("margin", "model", "line"), _LEGEND[1], _WORKED]
     return cloud.plane(_bent_spec(), tables, legend, field=cloud.field(scores))
