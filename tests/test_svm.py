@@ -9,6 +9,8 @@ from sklearn.metrics import confusion_matrix
 from sklearn.svm import SVC
 
 import mlviz
+from mlviz import progress
+from mlviz.algorithms.svm import interior_point
 from mlviz.lessons.svm import LESSON
 from mlviz.scenes.svm.pictures import Cloud
 from tests.awkward_tables import AWKWARD, ends_of, refusal_allowed, table_of
@@ -57,6 +59,25 @@ def test_wide_tables_agree_with_scikit_learn(name, kernel):
     assert run.objective == pytest.approx(objective, rel=1e-5)
     assert (run.predict(data.frame) == np.where(predicted > 0, *run.sides.values)).all()
     assert (run.fit.counts == confusion_matrix(run.y, predicted, labels=[1, -1])).all()
+
+
+@pytest.mark.parametrize("C", [0.01, 1, 1000])
+def test_solving_on_the_likely_rows_gives_the_optimum_of_all(C):
+    rows = np.arange(400) % 380  # a repeated row may share its α with its twin in any way
+    run = mlviz.svm(mlviz.load("breast_cancer").take(rows), kernel="rbf", C=C, standardise=True)
+    whole = interior_point(run.lifted, run.y, C, lambda _: None)
+    assert run.fit.w == pytest.approx(whole.w, abs=1e-5)
+    assert np.bincount(rows, run.alpha) == pytest.approx(np.bincount(rows, whole.alpha), abs=1e-4)
+    assert list(run.support) == list(np.flatnonzero(whole.alpha))
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_single_fit_reports_its_progress(kernel):
+    shares = []
+    with progress.listening(shares.append):
+        mlviz.svm(mlviz.generate("moons"), kernel=kernel)
+    assert len(set(shares)) > 5
+    assert 0 <= min(shares) < max(shares) <= 1
 
 
 def test_li_hangs_example_7_1():
@@ -123,9 +144,11 @@ def test_lifting_to_squares_is_the_quadratic_kernel():
 def test_a_drawn_contour_lies_on_its_level():
     run = mlviz.svm(mlviz.generate("circles"))
     cloud = Cloud(run.inputs, run.sides, run.y)
-    segments = cloud.contour((cloud.grid**2).sum(2), 4)
-    assert np.hypot(*segments.T) == pytest.approx(2, abs=0.01)
-    assert np.hypot(*(segments[:, 0] - segments[:, 1]).T).sum() == pytest.approx(4 * np.pi, rel=0.01)
+    points = cloud.contour((cloud.grid**2).sum(2), 4, 9)
+    radius = np.hypot(*points.T)
+    assert np.nanmax(np.abs(radius - np.where(radius < 2.5, 2, 3))) < 0.01
+    # No piece joins the two circles, and none is missing.
+    assert np.nansum(np.hypot(*np.diff(points, axis=0).T)) == pytest.approx(10 * np.pi, rel=0.01)
 
 
 @pytest.mark.parametrize(

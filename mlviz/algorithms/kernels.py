@@ -1,5 +1,6 @@
 """Kernels: the dot product φ(x)·φ(z) of two lifted rows, found without lifting them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,7 +36,9 @@ def squared_distances(X: np.ndarray, Z: np.ndarray) -> np.ndarray:
     return np.maximum((X**2).sum(1)[:, None] - 2 * X @ Z.T + (Z**2).sum(1), 0)
 
 
-def coordinates(kernel: Kernel, X: np.ndarray, most: int) -> np.ndarray | None:
+def coordinates(
+    kernel: Kernel, X: np.ndarray, most: int, watch: Callable[[float], None]
+) -> np.ndarray | None:
     """Rows Φ with ΦΦᵀ = K, so that a linear solver can do a kernel's work (a pivoted Cholesky factor).
 
     None if that takes more than `most` columns.
@@ -44,6 +47,7 @@ def coordinates(kernel: Kernel, X: np.ndarray, most: int) -> np.ndarray | None:
     enough = 1e-13 * missing.max()
     columns = np.zeros((min(most, len(X)), len(X)))
     for rank, column in enumerate(columns):
+        watch(rank / len(columns))
         row = int(missing.argmax())
         if missing[row] <= enough:
             return columns[: max(rank, 1)].T

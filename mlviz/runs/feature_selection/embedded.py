@@ -75,10 +75,8 @@ class PenaltyRun:
     @cached_property
     def l2(self) -> Path:
         check_stiffness(self.prices[0], reach_of(self.task.X))
-        w = np.zeros_like(self.l1.w)
-        for place, C in enumerate(self.prices):
-            w[place] = fit(self.task.X, self.task.y, C).w
-            progress.report((place + 1) / len(w))
+        X, y = self.task.X, self.task.y
+        w = np.array([fit(X, y, C, place, len(self.prices)).w for place, C in enumerate(self.prices)])
         return _path(self.task, self.prices, w, (w**2).sum(1) / 2)
 
     def to_frame(self) -> pd.DataFrame:

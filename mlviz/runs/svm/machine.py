@@ -60,8 +60,9 @@ def reach_of(X: np.ndarray) -> float:
     return float(((X - X.mean(0)) ** 2).sum(1).max())
 
 
-def fit(X: np.ndarray, y: np.ndarray, C: float) -> Fit:
-    w, alpha = algorithm.solve(X, y, C)
+def fit(X: np.ndarray, y: np.ndarray, C: float, place: int = 0, count: int = 1) -> Fit:
+    """For the report of progress, this is the fit at `place` among `count`."""
+    w, alpha = algorithm.solve(X, y, C, lambda share: progress.report((place + share) / count))
     score = X @ w
     b = algorithm.best_bias(score, y)
     # What is only the solver's noise is 0, as by hand.
@@ -149,11 +150,10 @@ class SvmRun:
         if affordable < len(prices):
             prices = np.intersect1d(prices, PRICES[::3] if affordable >= 4 else PRICES[6:13:3])
         prices = np.union1d(prices, self.C)
-        fits = []
-        for C in prices:
-            fits.append(self.fit if C == self.C else fit(self.lifted, self.y, float(C)))
-            progress.report(len(fits) / len(prices))
-        return fits
+        return [
+            self.fit if C == self.C else fit(self.lifted, self.y, float(C), place, len(prices))
+            for place, C in enumerate(prices)
+        ]
 
     def decide(self, X: np.ndarray, fits: list[Fit]) -> np.ndarray:
         """The scores of encoded rows, shaped (fits, rows)."""
@@ -238,8 +238,8 @@ def svm(
 def _lifted(kernel: Kernel, X: np.ndarray) -> np.ndarray:
     most = int((MOST_WORK / len(X)) ** 0.5)
     # The first rows alone need no more coordinates than all do, so most refusals are quick.
-    hopeless = len(X) > 4 * most and coordinates(kernel, X[: 2 * most], most) is None
-    lifted = None if hopeless else coordinates(kernel, X, most)
+    hopeless = len(X) > 4 * most and coordinates(kernel, X[: 2 * most], most, progress.report) is None
+    lifted = None if hopeless else coordinates(kernel, X, most, progress.report)
     if lifted is None:
         raise InputError(
             f"With this kernel, {len(X):,} rows are too many to solve exactly. Any table of up to "
