@@ -210,3 +210,14 @@ def test_a_side_panel_merges_the_rarest_of_many_classes():
     assert cells.sum((1, 2)).tolist() == counts.sum((1, 2)).tolist()
     place = panel.rows.index("c17")
     assert (cells[1, place, place], cells[1, place].sum()) == (counts[1, 17, 17], counts[1, 17].sum())
+
+
+def test_the_lowest_threshold_on_probabilities_is_a_round_number():
+    assert LESSON.recipe(LESSON.examples[0].values).value.scene.values["threshold"][0] == -0.01
+
+
+def test_a_folded_class_has_the_same_colour_for_fp_in_its_cell_and_its_formula():
+    scene = mlviz.show(mlviz.evaluate_counts([[7, 1, 0], [0, 1, 0], [1, 0, 0]])).scene
+    cells = next(iter(scene.panels())).table.columns
+    (tone,) = set(cells["tone"][0][cells["cell"][0] == "FP"])
+    assert rf"\textcolor{{{tone}}}{{\text{{FP}}}}" in words_at(scene, 1)

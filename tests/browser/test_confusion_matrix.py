@@ -91,3 +91,12 @@ def test_dragging_a_prediction_changes_the_errors(screen):
     ]
     assert guesses[::2] == [0, 10] and guesses[1] > 7
     assert screen.slot("rmse") == number(mlviz.evaluate_regression([0, 5, 10], guesses).rmse)
+
+
+def test_an_error_keeps_its_length_when_it_is_shown_again(screen):
+    lengths = screen.open("confusion-matrix?example=errors").root.locator(".plot").last
+    opening = lengths.screenshot()
+    for step in (2, -1):
+        screen.go(step)
+        screen.page.wait_for_timeout(600)
+        assert (lengths.screenshot() == opening) == (step == -1)

@@ -24,12 +24,14 @@ MOST_ROWS = 30
 WRITTEN_OUT = 4  # terms of a sum
 _AVERAGED = {"precision": "P", "recall": "R", "f1": "F_1"}
 _OUTCOMES = np.array(list(LIT_BY))
+# FN and FP differ here, so that a class's row can be told from its column.
+_TONES = {"TP": "good", "FN": "bad", "FP": "warn", "TN": "rest"}
 _WEIGHTS = "**Macro** counts each <<noun>> once, **weighted** counts it by its true rows, and **micro** pools the counts"
 _SENTENCES = {
     "classes": "<<right:n>> of <<rows:n>> rows lie on the diagonal. Precision and recall need two classes, "
     "so each class is folded against the rest: step on, or choose one in the table.",
     "labels": "A row may have several labels, or none, so each label is a yes-or-no problem of its own. "
-    "Only <<right:n>> of <<rows:n>> rows have exactly the right set.",
+    "The set of labels is exactly right for <<right:n>> of the <<rows:n>> rows.",
     "class": "Fold **<<name>>** against the rest: its diagonal cell is [[good|TP]], the rest of its row [[bad|FN]], "
     "the rest of its column [[warn|FP]], and all other cells TN.",
     "label": "Read the column of **<<name>>** alone, and count its four kinds of cell.",
@@ -125,14 +127,18 @@ def _scene(
         "weakest": names[weakest],
         "weakest_rows": each.support[weakest],
     }
-    lines = [*opening, *formulas.metric_lines(list(_AVERAGED), {"case": ["class", "label"]}, stacked=True)]
+    lines = [
+        *opening,
+        *formulas.metric_lines(list(_AVERAGED), {"case": ["class", "label"]}, stacked=True, tones=_TONES),
+    ]
     lines += [line for name in _AVERAGED for line in _averages(run, name)]
     folded = confusion_panel(np.stack(counts, 1).reshape(-1, 2, 2), ["this", "rest"], title="<<name>>")
     folded = replace(
         folded, table=replace(folded.table, columns={**folded.table.columns, "tone": _tones(_OUTCOMES)})
     )
     side = Column(
-        [Row([_figures(run, macro_f1), folded], (1.75, 1)), Working(lines, inline=True)], (1, "14em")
+        [Row([_figures(run, macro_f1), folded], (1.75, 1)), Working(lines, inline=True)],
+        ("16em", 1) if size <= 4 else (1, "14em"),
     )
     undefined = replace(run, average="macro").undefined
     return Scene(
@@ -148,7 +154,11 @@ def _scene(
         Row([picture, side], (1, 1.35)),
         notes=[
             *run.notes,
-            *(f"{name.capitalize()}: {undefined[name]}" for name in _AVERAGED if name in undefined),
+            *(
+                undefined[name].replace("Undefined", f"{name.capitalize()} is undefined", 1)
+                for name in _AVERAGED
+                if name in undefined
+            ),
         ],
         question="What is <<asked>>?",
         given=("focus",),
@@ -171,9 +181,9 @@ def _averages(run: Judged, name: str) -> list[Line]:
     weighed = " + ".join(rf"<<s{place}:n>> \times <<v{place}>>" for place in shown[:3])
     weighed += r" + \cdots" * (len(figures) > 3)
     pooled = {
-        "precision": r"\frac{\Sigma\text{TP}}{\Sigma\text{TP} + \Sigma\text{FP}} = \frac{<<TP:n>>}{<<TP:n>> + <<FP:n>>}",
-        "recall": r"\frac{\Sigma\text{TP}}{\Sigma\text{TP} + \Sigma\text{FN}} = \frac{<<TP:n>>}{<<TP:n>> + <<FN:n>>}",
-        "f1": r"\frac{2\Sigma\text{TP}}{2\Sigma\text{TP} + \Sigma\text{FP} + \Sigma\text{FN}} = "
+        "precision": r"\frac{\Sigma\,\text{TP}}{\Sigma\,\text{TP} + \Sigma\,\text{FP}} = \frac{<<TP:n>>}{<<TP:n>> + <<FP:n>>}",
+        "recall": r"\frac{\Sigma\,\text{TP}}{\Sigma\,\text{TP} + \Sigma\,\text{FN}} = \frac{<<TP:n>>}{<<TP:n>> + <<FN:n>>}",
+        "f1": r"\frac{2\Sigma\,\text{TP}}{2\Sigma\,\text{TP} + \Sigma\,\text{FP} + \Sigma\,\text{FN}} = "
         r"\frac{2 \times <<TP:n>>}{2 \times <<TP:n>> + <<FP:n>> + <<FN:n>>}",
     }
     lines = [
@@ -182,6 +192,7 @@ def _averages(run: Judged, name: str) -> list[Line]:
             rf"\frac{{\Sigma {symbol}}}{{k}} = \frac{{{plain}}}{{<<k>>}}",
             run.figure(name, "macro"),
             relation(metrics.macro, figures),
+            "a plain mean",
         ),
         line(
             "Weighted",
@@ -197,7 +208,7 @@ def _averages(run: Judged, name: str) -> list[Line]:
         lines.insert(
             1,
             line(
-                "or macro",
+                "Or macro",
                 latex,
                 run.f1_of_macros,
                 relation(metrics.harmonic, p, r),
@@ -235,8 +246,7 @@ def _figures(run: Judged, macro_f1: float) -> Grid:
 
 
 def _tones(outcomes: np.ndarray) -> np.ndarray:
-    """FN and FP differ here, so that a class's row can be told from its column."""
-    return np.select([outcomes == "TP", outcomes == "FN", outcomes == "FP"], ["good", "bad", "warn"], "rest")
+    return np.vectorize(_TONES.get)(outcomes)
 
 
 def _cells(run: Evaluation, typed: bool) -> Matrix:

@@ -18,16 +18,17 @@ _SENTENCES = {
     "a false negative is a [[bad|Type II error]], a miss.",
     "accuracy": "**Accuracy** is the share of all <<n:n>> rows that lie on the diagonal, where the prediction is right.",
     "error_rate": "The **error rate** is the share off the diagonal, so it is 1 − accuracy.",
-    "precision": "**Precision** reads one column: of the rows called **<<positive>>**, how many really are?",
-    "recall": "**Recall**, or sensitivity, reads one row: of the rows that really are **<<positive>>**, how many were found?",
-    "specificity": "**Specificity** is the recall of the other class: of the rows that really are **<<negative>>**, "
+    "precision": "**Precision** reads one column of the matrix: of all those called **<<positive>>**, how many really are?",
+    "recall": "**Recall**, or sensitivity, reads one row of the matrix: of all those that really are **<<positive>>**, "
+    "how many were found?",
+    "specificity": "**Specificity** is the recall of the other class: of all those that really are **<<negative>>**, "
     "how many were left alone?",
     "f1": "**F1** is the harmonic mean of precision and recall, so it is high only if both are. It ignores TN.",
     "f_beta": "**Fβ** counts recall β times as much as precision. Drag β: it moves from precision towards recall.",
     "better": "Always answering **<<majority>>** would be right <<baseline:%>> of the time. "
     "This model, at <<accuracy:%>>, [[good|beats that baseline]].",
     "paradox": "[[warn|The accuracy paradox.]] Always answering **<<majority>>** is right <<baseline:%>> of the time, "
-    "against this model's <<accuracy:%>>, and it never finds a single **<<minority>>**.",
+    "against this model's <<accuracy:%>>, yet it misses every row that is **<<minority>>**.",
 }
 
 
@@ -65,7 +66,7 @@ def evaluation_scene(
         Timeline(len(cases), "metrics", start=len(cases) - 1, pace=0.3),
         _SENTENCES,
         values | {"frame": 0},
-        Row([replace(matrix, edits="count" if typed else ""), side], (1, 1.4)),
+        Row([replace(matrix, edits="count" if typed else ""), side], (1, 1.6)),
         knob=knob,
         notes=run.notes,
         question="What is <<asked>>? Which cells does it use?",

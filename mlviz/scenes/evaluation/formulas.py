@@ -1,7 +1,7 @@
 """The metrics of two classes as worked lines, and the β knob."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -69,13 +69,22 @@ def metric_values(counts: Outcomes) -> dict[str, Any]:
     }
 
 
-def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = False) -> list[Line]:
+def metric_lines(
+    names: Sequence[str], when: dict[str, Any], *, stacked: bool = False, tones: Mapping[str, str] = TONES
+) -> list[Line]:
     """Each as symbols = counts = result; pointing at it lights its cells. `stacked` fractions are taller."""
 
     def over(top: str, bottom: str, stacked: bool = stacked) -> str:
         if stacked:
             return rf"\frac{{{top}}}{{{bottom}}}"
         return "/".join(f"({part})" if "+" in part else part for part in (top, bottom))
+
+    def symbolic(formula: str) -> str:
+        return _OUTCOME.sub(lambda found: rf"\textcolor{{{tones[found[0]]}}}{{\text{{{found[0]}}}}}", formula)
+
+    def counted(formula: str) -> str:
+        formula = re.sub(r"\bn\b", "<<n:n>>", formula)
+        return _OUTCOME.sub(lambda found: rf"\textcolor{{{tones[found[0]]}}}{{<<{found[0]}:n>>}}", formula)
 
     def line(name: str, latex: str, remark: str = "", /, **only: bool) -> Line:
         return Line(TITLES[name], latex, remark, when=when | only, sets={"metric": name})
@@ -86,7 +95,7 @@ def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = 
 
     def from_counts(name: str, top: str, bottom: str, **only: bool) -> Line:
         formula = over(top, bottom)
-        return line(name, f"{_symbols(formula)} = {_counts(formula)} = <<{name}:f>>", **only)
+        return line(name, f"{symbolic(formula)} = {counted(formula)} = <<{name}:f>>", **only)
 
     p, r, lines = "<<precision>>", "<<recall>>", []
     for name in names:
@@ -95,15 +104,15 @@ def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = 
         elif name in _FRACTIONS:
             top, bottom = _FRACTIONS[name]
             lines.append(from_counts(name, top, bottom, **{f"has_{name}": True}))
-            lines.append(undefined(name, _symbols(over(*_FRACTIONS[name]))))
+            lines.append(undefined(name, symbolic(over(*_FRACTIONS[name]))))
         elif name == "f1":
             numbers = over(rf"2 \times {p} \times {r}", f"{p} + {r}")
             lines.append(
                 line(name, f"{over('2PR', 'P + R')} = {numbers} <<f1_is:eq>> <<f1:f>>", has_hit=True)
             )
             # With no true positive, P + R is 0 or undefined, and only the counts give an answer.
-            by_counts = _symbols(over(r"2\,TP", r"2\,TP + FP + FN"))
-            numbers = _counts(over("0", "FP + FN"))
+            by_counts = symbolic(over(r"2\,TP", r"2\,TP + FP + FN"))
+            numbers = counted(over("0", "FP + FN"))
             lines.append(line(name, f"{by_counts} = {numbers} = <<f1>>", has_hit=False, has_f1=True))
             lines.append(undefined(name, by_counts))
         else:
@@ -114,12 +123,3 @@ def metric_lines(names: Sequence[str], when: dict[str, Any], *, stacked: bool = 
             lines.append(line(name, f"{symbols} = {numbers} <<f_beta_is:eq>> <<f_beta:f>>", has_hit=True))
             lines.append(line(name, r"F_\beta = <<f_beta>>", "for any β, as TP is 0", has_hit=False))
     return lines
-
-
-def _symbols(formula: str) -> str:
-    return _OUTCOME.sub(lambda found: rf"\textcolor{{{TONES[found[0]]}}}{{\text{{{found[0]}}}}}", formula)
-
-
-def _counts(formula: str) -> str:
-    formula = re.sub(r"\bn\b", "<<n:n>>", formula)
-    return _OUTCOME.sub(lambda found: rf"\textcolor{{{TONES[found[0]]}}}{{<<{found[0]}:n>>}}", formula)

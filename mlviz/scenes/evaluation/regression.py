@@ -16,7 +16,8 @@ WRITTEN_OUT = 5
 MOST_DRAWN = 150
 _SENTENCES = {
     "start": "Each point is a row: its true value across, and its prediction up. A perfect prediction lies on the diagonal.",
-    "row": "Row <<step>> is truly <<y>> and was predicted <<guess>>. Its error is its [[bad|length]] to the diagonal.",
+    "row": "Row <<step>> is truly <<y>> and was predicted <<guess>>. "
+    "Its error is the [[bad|length]] of the upright line to the diagonal.",
     "mae": "The [[change|mean absolute error]] is the average [[bad|length]]. Every unit of error counts the same.",
     "mse": "Draw a square on each length. The [[model|mean squared error]] is their average area, so large errors dominate: "
     "the largest square is <<largest:%>> of the total.",
@@ -50,9 +51,7 @@ def errors_scene(run: RegressionEvaluation, typed: bool = False) -> Scene:
         "largest": np.nan_to_num(metrics.ratio(np.square(errors).max(), np.square(errors).sum())),
         "size": charts.point_size(len(drawn)),
     }
-    points = Table(
-        {"x": run.actual[drawn], "y": run.predicted[drawn], "id": drawn, "place": np.arange(len(drawn)) + 1}
-    )
+    points = Table({"x": run.actual[drawn], "y": run.predicted[drawn], "id": drawn})
     picture = View(
         _plane_spec(),
         {"predictions": points},
@@ -69,7 +68,11 @@ def errors_scene(run: RegressionEvaluation, typed: bool = False) -> Scene:
     )
     lengths = View(
         _lengths_spec(),
-        {"predictions": points},
+        {
+            "lengths": Table(
+                {"id": drawn, "place": np.arange(len(drawn)) + 1, "length": np.abs(errors[drawn])}
+            )
+        },
         Axis(0.4, len(drawn) + 0.6, "row" if not sampled else "rows drawn", whole=True),
         Axis(0, float(np.abs(errors[drawn]).max(initial=run.rmse)) * 1.15 or 1, "|error|"),
         title="The lengths, lined up",
@@ -167,9 +170,9 @@ def _plane_spec() -> list[Any]:
 @charts.spec
 def _lengths_spec() -> list[Any]:
     bars = source(
-        "predictions",
+        "lengths",
         "datum.id < $measured",
-        y2="abs(datum.y - datum.x)",
+        y2="datum.length",
         y="0",
         x="datum.place - 0.3",
         x2="datum.place + 0.3",

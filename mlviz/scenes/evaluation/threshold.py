@@ -106,7 +106,7 @@ def _thresholds(run: ScoresEvaluation, low: float, high: float) -> np.ndarray:
     nearby = np.concatenate(
         [exact, (exact[1:] + exact[:-1])[: len(scores) * (len(scores) <= FEW_SCORES)] / 2]
     )
-    choices = np.concatenate([rounded(np.append(nearby, scores[0] - room)), exact])
+    choices = np.concatenate([rounded(np.append(nearby, min(scores[0], low) - room)), exact])
     # For each way of parting the rows, the first choice that does so.
     steps = choices[np.unique(np.searchsorted(scores, choices), return_index=True)[1]]
     if len(scores) > FEW_SCORES:
