@@ -200,3 +200,9 @@ def test_every_link_of_the_closing_map_opens():
     assert LESSON.closing.count("<svg") == 7
     for address in map(urlsplit, re.findall(r'href="([^"]+)"', LESSON.closing)):
         assert links.read(lessons()[address.path], dict(parse_qsl(address.query))).example
+
+
+def test_messages_with_no_text_are_listed_by_their_features():
+    frame = pd.DataFrame({"cash": [2, 0] * 5, "lunch": [0, 3] * 5, "label": ["spam", "ham"] * 5})
+    words = words_at(mlviz.show(mlviz.spam_filter(mlviz.load(frame, target="label"))).scene, 0)
+    assert "row 1: cash 2 | spam\nrow 2: lunch 3 | ham" in words

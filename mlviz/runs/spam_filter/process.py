@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from mlviz import progress
 from mlviz.algorithms.spam_filter import bag_of_words, vocabulary, words_of
 from mlviz.datasets import Dataset
 from mlviz.datasets.dataset import counted
@@ -195,7 +196,10 @@ def spam_filter(
         )
     labels = np.where(spam, *sides.names) if REST in sides.names else sides.labels(spam)
     if text:
-        messages = [words_of(message) for message in data.frame[text].iloc[rows].astype(str).tolist()]
+        messages = []
+        for message in data.frame[text].iloc[rows].astype(str).tolist():
+            messages.append(words_of(message))
+            progress.report(len(messages) / len(rows))
         every = vocabulary([messages[row] for row in training])
         if not every:
             raise InputError(f"The training messages in “{text}” hold no words.")

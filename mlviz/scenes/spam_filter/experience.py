@@ -40,6 +40,14 @@ def _spec() -> list[Any]:
     return layers
 
 
+def _experience_axis(sizes: np.ndarray) -> Axis:
+    """The sizes grow by a constant factor, so on a long even axis most would be squeezed against 0."""
+    title, most = "experience: messages to learn from", float(sizes[-1])
+    if most > 200:
+        return Axis(sizes[0] / 1.2, most * 1.2, f"{title} (log scale)", log=True)
+    return Axis(0, most * 1.04, title, whole=True)
+
+
 def experience_scene(curve: LearningCurve) -> Scene:
     run, count = curve.source, len(curve.sizes)
     shares = {model: curve.accuracy(model) for model in _TONES}
@@ -48,7 +56,7 @@ def experience_scene(curve: LearningCurve) -> Scene:
     view = View(
         _spec(),
         {"sizes": table},
-        Axis(0, float(curve.sizes[-1]) * 1.04, "experience: messages to learn from", whole=True),
+        _experience_axis(curve.sizes),
         Axis(
             min(50.0, 100 * float(np.min([*shares.values()]))) - 4,
             102,

@@ -52,7 +52,9 @@ def _bars(run: SpamFilter, weights: np.ndarray, rows: np.ndarray) -> View:
     return View(
         _bars_spec(),
         {"weights": Table(columns, at="lesson", smooth=("weight",))},
-        charts.axis_over(weights[:, shown], "weight", include=[0], margin=0.15, whole=True),
+        charts.axis_over(
+            weights[:, shown], "weight", include=[0], margin=0.15 if run.text else 0.25, whole=True
+        ),
         Axis(len(shown) - 0.5, -0.5, room=130),
         title=f"{len(shown)} of the <<columns:n>> weights",
         legend=keys(run, "pushes towards "),
@@ -207,7 +209,11 @@ def tree_learning(run: SpamFilter, first: int) -> Chapter:
         "commonest label. That is right for <<fitted:n>> of the <<n_train:n>> training messages.",
     }
     pos_tone, neg_tone = tones(run)
-    groups = {"here": "This group", "no": "The answer is **no**", "yes": "The answer is **yes**"}
+    groups = {
+        "here": "This group: <<pos>> + <<neg>>",
+        "no": "The answer is **no**",
+        "yes": "The answer is **yes**",
+    }
     lines = [
         Line(
             label,
@@ -217,15 +223,14 @@ def tree_learning(run: SpamFilter, first: int) -> Chapter:
         for name, label in groups.items()
         if told
     ]
-    lines.append(
-        Line("The tree tries every question, and keeps the one that leaves the two new groups least mixed.")
-    )
-    lines.append(
+    lines += [
+        Line("The tree tries every question, and keeps the one that leaves the two new groups least mixed."),
+        Line("A box counts the messages of each label in its group.", when={"case": "questions"}),
         Line(
             "To sort a message, start at the top and follow its answers down to a leaf.",
             when={"case": "grown"},
-        )
-    )
+        ),
+    ]
     return Chapter(
         "Tree",
         Row([view, Working(lines)], (3.4, 1)),

@@ -66,11 +66,21 @@ def _pile(run: SpamFilter) -> View:
     )
 
 
+def _measured(run: SpamFilter, which: np.ndarray) -> list[str]:
+    """A glimpse of messages that came with no text: their first features that are not 0."""
+    rows = run.features.frame.iloc[which][run.features.features[:60]].to_dict("records")
+    glimpses = []
+    for name, row in zip(quoted(run, which), rows, strict=True):
+        held = [shortened(f"{feature} {value}", 22) for feature, value in row.items() if value]
+        glimpses.append(f"{name}: " + ", ".join(held[:2] + ["…"] * (len(held) > 2)))
+    return glimpses
+
+
 def _listing(run: SpamFilter, with_part: bool) -> Grid:
     drawn = charts.sample(len(run.rows), _MOST_ENVELOPES)[0]
     columns = {
         "message": drawn,
-        "words": quoted(run, drawn),
+        "words": quoted(run, drawn) if run.text else _measured(run, drawn),
         "label": np.where(run.is_spam[drawn], *names(run)),
         "tone": np.where(run.is_spam[drawn], *tones(run)),
         "part": np.where(np.isin(drawn, run.test), "test", "training"),
