@@ -26,10 +26,10 @@ def _briefly(names: list[str]) -> str:
 def comparison_scene(run: Comparison) -> Scene:
     task, marks = run.task, (run.training, run.test)
     rows = panels.judged_on(task)
-    result = f"It keeps **<<kept>>**, for a {rows} {panels.measure(task)} of [[class1|{panels.slot(task, 'judged')}]]."
+    result = f"It keeps **<<kept>>**, for {panels.judged_score(task)}."
     sentences = {
-        "all": f"With no selection, the model takes all <<size:n>> features, for a {rows} {panels.measure(task)} of "
-        f"[[class1|{panels.slot(task, 'judged')}]]. Each method now chooses from the training rows alone.",
+        "all": f"With no selection, the model takes all <<size:n>> features, for {panels.judged_score(task)}. "
+        "Each method now chooses from the training rows alone.",
         "filter": f"The **filter** trains no model: it ranks each feature alone by {'gain' if run.by == 'gain' else '|r|'}, "
         f"blind to pairs and to copies. {result}",
         "wrapper": f"The **wrapper** judges features together, searching {run.direction} through <<models:n>> models. {result}",

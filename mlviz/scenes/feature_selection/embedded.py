@@ -74,7 +74,7 @@ def _working(run: PenaltyRun) -> Working:
     return Working(
         [
             Line(
-                "[[model|L1]] pays the same for the last bit of a weight as for the first",
+                "[[model|L1]] pays in full even for a tiny weight, and C for each unit of slack ξ",
                 objective("l1", r"\Sigma \left| w \right|"),
             ),
             Line(
@@ -158,4 +158,5 @@ def _validation(run: PenaltyRun) -> View:
         panels.score_axis(run.task, run.validated, ""),
         scrubs="C",
         title="L1, cross-validated: <<validated:%>>",
+        legend=[Key("chosen", "good", "ring")],
     )

@@ -18,7 +18,7 @@ LISTED = 30  # rows or branches in a table
 BY_HAND = 15  # a table of up to this many rows opens on its arithmetic
 WRITTEN_OUT = 3  # branches that a formula spells out
 
-_KEPT = "The cut-off keeps **<<features>>**, down to “<<name>>” with "
+_KEPT = "The cut-off keeps **<<features>>**, the last being “<<name>>”, with "
 _SENTENCES = {
     "positive": f"{_KEPT}**|r| = <<merit>>**. "
     "The filter scores each feature alone, and sees only straight-line links.",
@@ -71,8 +71,10 @@ def filter_scene(run: FilterRun) -> Scene:
 @charts.spec
 def _ranking_spec() -> list[Any]:
     kept = "datum.place < $size"
-    bars = source("ranking", x="0", x2="datum.merit", y="datum.place - 0.38", y2="datum.place + 0.38")
-    texts = source("ranking", x="xDomain[1]", y="datum.place")
+    half = "min(0.38, 26 / yUnit)"  # a few features would give slabs
+    bars = source("ranking", x="0", x2="datum.merit", y=f"datum.place - {half}", y2=f"datum.place + {half}")
+    whole = "inrange(datum.place, [yDomain[0] - 0.3, yDomain[1] + 0.3])"
+    texts = source("ranking", whole, x="xDomain[1]", y="datum.place")
     return [
         charts.boxes(bars, f"{kept} ? 'model' : 'faint'", cornerRadius=2),
         charts.labels(

@@ -31,6 +31,12 @@ def slot(task: Task, name: str) -> str:
     return f"<<{name}:%>>" if task.sides else f"<<{name}>>"
 
 
+def judged_score(task: Task) -> str:
+    """Words for the score that judges a set of features, in the colour of its rows."""
+    rows = judged_on(task)
+    return f"a {rows} {measure(task)} of [[{TONES[rows]}|{slot(task, 'judged')}]]"
+
+
 def judged_on(task: Task) -> str:
     return "test" if len(task.test_y) else "training"
 
@@ -46,7 +52,7 @@ def listed(names: Sequence[str], most: int = 4) -> str:
 
 
 def notes(task: Task) -> list[str]:
-    model = "linear (least squares)" if task.model == "linear" else "the 5 nearest neighbours"
+    model = "least squares with a slight ridge" if task.model == "linear" else "the 5 nearest neighbours"
     return [f"The model is {model}.", *task.notes]
 
 
@@ -123,11 +129,10 @@ def _curves_spec() -> list[Any]:
 def curves(task: Task, sizes: np.ndarray, marks: Sequence[Marks]) -> View:
     """The scores against the number of features, up to the value "size"."""
     scores = {rows: one.score for rows, one in zip(TONES, marks, strict=True)}
-    room = 0.5 + 0.01 * sizes[-1]
     return View(
         _curves_spec(),
         {"scores": Table({"x": sizes} | scores)},
-        Axis(1 - room, sizes[-1] + room, "number of features", whole=True),
+        Axis(0, sizes[-1] * 1.01 + 0.5, "number of features", whole=True),
         score_axis(task, list(scores.values()), measure(task)),
         scrubs="size",
         legend=[

@@ -17,7 +17,7 @@ WRITTEN_OUT = 5  # folds that a formula spells out
 
 def _sentences(run: SearchRun) -> dict[str, str]:
     forward = run.direction == "forward"
-    score, standing, judged = (panels.slot(run.task, name) for name in ("score", "standing", "judged"))
+    score, standing = (panels.slot(run.task, name) for name in ("score", "standing"))
     doing = "adding" if forward else "dropping"
     return {
         "start": f"Start with {'no feature' if forward else 'every feature'}, which scores {score} in cross-validation. "
@@ -25,11 +25,10 @@ def _sentences(run: SearchRun) -> dict[str, str]:
         "try": f"Round <<round:n>>: try {doing} **<<name>>**. The model is trained <<folds>> times, each time judged "
         f"on a fold of the training rows that it did not see, and averages **{score}**.",
         "take": f"Of <<tried>>, {doing} **<<name>>** scored best, [[good|{score}]], so it {'stays in' if forward else 'goes'}. "
-        "The search now holds <<features>>.",
+        "The search now keeps <<features>>.",
         "stop": f"The best of <<tried>>, {doing} **<<name>>**, scores {score}: "
         f"[[warn|{'no better' if forward else 'worse'}]] than the {standing} in hand, so the search stops.",
-        "end": f"[[good|Done]], after **<<models:n>> models**. It keeps <<kept>>, for a {panels.judged_on(run.task)} "
-        f"{panels.measure(run.task)} of [[class1|{judged}]].",
+        "end": f"[[good|Done]], after **<<models:n>> models**. It keeps <<kept>>, for {panels.judged_score(run.task)}.",
     }
 
 
@@ -117,9 +116,9 @@ def _working(run: SearchRun) -> Working:
             panels.score_line(
                 run.task,
                 panels.judged_on(run.task),
-                "of the <<features>> held, unseen by the search"
+                "of the <<features>> kept (the search never sees it)"
                 if len(run.task.test_y)
-                else "of the <<features>> held",
+                else "of the <<features>> kept",
             ),
         ]
     )
@@ -160,7 +159,7 @@ def _board(run: SearchRun) -> View:
         "share": np.clip(score, 0, 1).astype(np.float32),
     }
     legend = [
-        Key("held", "model", "area"),
+        Key("kept", "model", "area"),
         Key(f"score if {'added' if run.direction == 'forward' else 'dropped'}", "muted", "line"),
     ]
     return panels.board(run.task, _board_spec(), columns, legend, at="frame", follow=("across", "down"))
@@ -176,7 +175,7 @@ def _progress(run: SearchRun, sizes: np.ndarray) -> View:
     return View(
         _progress_spec(),
         {"sets": Table({"x": sizes, "score": run.standings}, at="held", since=np.arange(len(sizes)))},
-        Axis(sizes.min() - 0.4, sizes.max() + 0.4, "features held", whole=True),
+        Axis(sizes.min() - 0.4, sizes.max() + 0.4, "features kept", whole=True),
         panels.score_axis(run.task, run.standings, ""),
         title=f"Cross-validated {panels.measure(run.task)}",
     )
