@@ -181,3 +181,11 @@ def test_an_awkward_table_plays_or_is_refused(name):
 def test_every_setting_at_each_end():
     values = {"data": "spirals", "n": 40, "epochs": 4, "units": 2, "by": "number", "activation": "relu"}
     assert all(plays(LESSON, end) for end in at_each_end(LESSON, values, slow=("epochs",)))
+
+
+def test_progress_is_reported_within_an_epoch():
+    shares = []
+    with progress.listening(shares.append):
+        mlviz.network(mlviz.generate("moons", n=50), batch_size=1, epochs=2)
+    assert len(shares) >= 100
+    assert shares == sorted(shares)

@@ -1,13 +1,14 @@
 """`mlviz.network`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from mlviz import progress
 from mlviz.algorithms.counting import confusion
-from mlviz.algorithms.descent import batches, descend
+from mlviz.algorithms.descent import Step, batches, descend
 from mlviz.algorithms.neural_network import ACTIVATIONS, Network
 from mlviz.datasets import Dataset
 from mlviz.datasets.inputs import Inputs, inputs_of
@@ -73,9 +74,11 @@ class NetworkRun:
     def confusions(self, thetas: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The matrix on these rows for each θ."""
         X, codes, size = self.inputs.X[rows], self.codes[rows], len(self.classes.names)
-        return np.array(
-            [confusion(codes, self.network.probabilities(theta, X).argmax(1), size) for theta in thetas]
-        )
+        matrices = []
+        for theta in thetas:
+            matrices.append(confusion(codes, self.network.probabilities(theta, X).argmax(1), size))
+            progress.report(len(matrices) / len(thetas))
+        return np.array(matrices)
 
     def responses(self, theta: np.ndarray, X: np.ndarray) -> list[np.ndarray]:
         """Each layer's outputs from −1 to 1, for drawing: a column for each unit, the inputs' included."""
@@ -167,7 +170,7 @@ def network(
         momentum=momentum,
     )
     training = train(
-        steps,
+        _reported(steps, epochs),
         lambda theta: [model.mean_loss(theta, *table) for table in tables],
         epochs,
         patience,
@@ -176,6 +179,14 @@ def network(
     return NetworkRun(
         data, inputs, classes, codes, parts, model, activation, rate, momentum, patience, training
     )
+
+
+def _reported(steps: Iterator[Step], epochs: int) -> Iterator[Step]:
+    """In small batches, a single epoch of a large table takes seconds."""
+    for step in steps:
+        if not step.ends_epoch:
+            progress.report(step.epoch / epochs)
+        yield step
 
 
 def _targets(codes: np.ndarray, model: Network) -> np.ndarray:

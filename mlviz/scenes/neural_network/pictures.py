@@ -98,7 +98,10 @@ class Diagram:
     def __init__(self, run: NetworkRun) -> None:
         self.run = run
         self.counts = [min(size, MOST_UNITS) for size in run.network.sizes]
-        self.names = run.inputs.names[: self.counts[0]], charts.signed(run.classes.names)[: self.counts[-1]]
+        classes = charts.signed(run.classes.names)
+        # A lone output labelled "+1" would read as a bias.
+        outputs = classes[: self.counts[-1]] if self.counts[-1] > 1 else [f"p({classes[0]})"]
+        self.names = run.inputs.names[: self.counts[0]], outputs
         self.margins = [min(0.35 + 0.19 * max(map(len, names)), 3.0) for names in self.names]
         room = WIDTH - sum(self.margins)
         pitch = min((HEIGHT - 0.8) / max(self.counts), 4.4)
@@ -190,13 +193,15 @@ class Diagram:
         for step, move in enumerate(moves, 1):
             if move.case == "update":
                 done[step : len(moves) + 1] |= self.ids[self.end] == unit_id(*move.unit)
-        place = {side: 0.3 * ends[side] + 0.7 * ends[f"{side}2"] for side in "xy"}
+        across, up = (0.3 * ends[side] + 0.7 * ends[f"{side}2"] for side in "xy")
         text = [[number(weight) for weight in row] for row in np.where(done, updated, weights)]
-        return Table(place | {"text": text, "tone": np.where(done, "change", "ink")})
+        return Table({"across": across, "up": up, "text": text, "tone": np.where(done, "change", "ink")})
 
     def _value_labels(self, trip: Pass, moves: Sequence[Move]) -> Table:
         """Under each unit, its output and then its δ, from the step that works them out."""
-        rows = [(place, 0, f"x = {number(x)}", "ink", 1) for place, x in enumerate(trip.inputs[0])]
+        rows = [
+            (place, 0, f"x{'₁₂₃'[place]} = {number(x)}", "ink", 1) for place, x in enumerate(trip.inputs[0])
+        ]
         for step, move in enumerate(moves, 1):
             layer, place = move.unit
             unit = sum(self.counts[:layer]) + place
@@ -238,6 +243,14 @@ _NOTHING = Table({"x": [], "y": []})
 def _diagram_spec(thinnest: float, thickest: float) -> list[Any]:
     lit = "$unit < 0 ? 0.7 : ($case == 'backward' ? datum.source : datum.target) == $unit ? 1 : 0.25"
     chosen = "datum.unit == $unit"
+    half = "(4 * length(datum.text) + 4) / xUnit"
+    plates = source(
+        "weights",
+        x=f"datum.across - {half}",
+        x2=f"datum.across + {half}",
+        y="datum.up - 9 / yUnit",
+        y2="datum.up + 9 / yUnit",
+    )
     words = {"fontSize": 15, "fontWeight": 600}
     return [
         charts.segments(
@@ -264,15 +277,7 @@ def _diagram_spec(thinnest: float, thickest: float) -> list[Any]:
             limit=expr("datum.room * xUnit"),
             fontWeight=600,
         ),
-        charts.labels(
-            source("weights"),
-            "datum.text",
-            "paper",
-            stroke=charts.tone("paper"),
-            strokeWidth=7,
-            strokeJoin="round",
-            **words,
-        ),
-        charts.labels(source("weights"), "datum.text", "datum.tone", **words),
+        charts.boxes(plates, "paper", cornerRadius=6),
+        charts.labels(source("weights", x="datum.across", y="datum.up"), "datum.text", "datum.tone", **words),
         charts.labels(source("values"), "datum.text", "datum.tone", **words),
     ]

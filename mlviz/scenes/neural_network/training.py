@@ -25,7 +25,7 @@ _EPOCH_SENTENCES = {
     "start": "A network is perceptrons stacked in layers: <<shape>> units here, with <<weights:n>> weights and biases. "
     "They start at random, so it knows nothing yet.",
     "learning": "Epoch <<epoch:n>>: every row has gone forward and back once more. "
-    f"The loss is <<training>>, and the network gets {_SCORE} right.",
+    f"The training loss is <<training>>, and the network gets {_SCORE} right.",
     "best": "[[good|Epoch <<epoch:n>> has the least validation loss]], <<validation>>, "
     f"with {_SCORE} right. These are the weights that early stopping keeps.",
     "over": "Epoch <<epoch:n>>: the training loss is <<training>>, but the [[bad|validation loss]] is up from "
@@ -80,7 +80,9 @@ def network_scene(run: NetworkRun, by: Literal["epoch", "number"] = "epoch") -> 
         Timeline(
             len(frames),
             f"network by {by}",
-            counter="step <<step:n>> of <<last:n>> · epoch <<epoch:n>>",
+            counter="step <<step:n>> of <<last:n>> · epoch <<epoch:n>>"
+            if moves
+            else f"epoch <<epoch:n>> of {training.last:,}",
             pace=1.2 if moves else 12,
             anchor="" if moves else "epoch",
         ),
@@ -165,7 +167,7 @@ def _walk_values(run: NetworkRun, trip: Pass, moves: list[walk.Move], steps: int
     return {
         "unit": each([unit_id(*move.unit) for move in moves], -1),
         "name": each([move.name for move in moves], ""),
-        "bend": each([move.bend for move in moves], ""),
+        "remark": each([move.remark for move in moves], ""),
         "ask": each(
             [
                 asks.get(move.case, "What is the sum z at #?").replace("#", move.name.lower())
@@ -186,7 +188,7 @@ def _epoch_lines(run: NetworkRun) -> list[Line]:
     lines = [
         Line(
             f"[[{tone}|{name.title()}]]",
-            rf"L = \sum -\ln p_{{\text{{true}}}} \, / \, n = <<{name}_sum>> / <<{name}_rows:n>> <<{name}_is:eq>> "
+            rf"L = \sum (-\ln p_{{\text{{true class}}}}) / n = <<{name}_sum>> / <<{name}_rows:n>> <<{name}_is:eq>> "
             rf"\textcolor{{{tone}}}{{<<{name}>>}}",
             when=when,
         )

@@ -12,9 +12,10 @@ from mlviz.scenes.slots import Slots, Worked
 WRITTEN_OUT = 3  # terms of a sum
 
 SENTENCES = {
-    "input": "Row <<number>> is **<<truth>>**. Its features go in on the left, and each layer will feed the next.",
-    "forward": "**Forward.** <<name>> is a perceptron: it weighs its inputs and adds its bias. <<bend>>",
-    "output": "**Forward.** <<name>> weighs the layer before it in the same way. <<bend>>",
+    "input": "Row <<number>> is of class **<<truth>>**, so <<remark>>. "
+    "Its features go in on the left, and each layer will feed the next.",
+    "forward": "**Forward.** <<name>> is a perceptron: it weighs its inputs and adds its bias. <<remark>>",
+    "output": "**Forward.** <<name>> weighs the layer before it in the same way. <<remark>>",
     "loss": "The network gives the true class, **<<truth>>**, a probability of <<chance>>. "
     "The [[bad|loss]] is 0 for certainty, and grows as that probability falls.",
     "error": "**Backward.** [[bad|δ]] is how fast the loss rises with a unit's sum z. "
@@ -41,7 +42,7 @@ class Move:
     worked: Worked
     unit: tuple[int, int] = (-1, 0)  # its layer, where the inputs are 0, and its place
     name: str = ""
-    bend: str = ""
+    remark: str = ""
 
 
 def moves(run: NetworkRun, trip: Pass, slot: Slots) -> list[Move]:
@@ -53,7 +54,7 @@ def moves(run: NetworkRun, trip: Pass, slot: Slots) -> list[Move]:
     walker = _Walker(run, trip, slot)
 
     return [
-        Move("input", [("Inputs", f"x = {walker.vector(trip.inputs[0])}"), ("Target", walker.target())]),
+        walker.inputs(),
         *(walker.forward(*unit) for unit in units),
         walker.loss(),
         *(walker.backward(*unit) for unit in back),
@@ -90,8 +91,15 @@ class _Walker:
     def vector(self, values: np.ndarray) -> str:
         return "(" + ", ".join([*map(self.slot, values[:6]), *[r"\ldots"] * (len(values) > 6)]) + ")"
 
-    def target(self) -> str:
-        return f"y = {self.slot(self.trip.target[0]) if self.single else self.vector(self.trip.target)}"
+    def inputs(self) -> Move:
+        x, y = self.trip.inputs[0], self.trip.target
+        target = self.slot(y[0]) if self.single else self.vector(y)
+        aim = (
+            f"the output, the probability of {signed(self.run.classes.names)[0]}, should be y = {y[0]:g}"
+            if self.single
+            else "that class's output should be 1 and the others 0"
+        )
+        return Move("input", [("Inputs", f"x = {self.vector(x)}"), ("Target", f"y = {target}")], remark=aim)
 
     def forward(self, layer: int, place: int) -> Move:
         slot, trip, (W, b) = self.slot, self.trip, self.before[layer - 1]
