@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from mlviz.player.notation import DIGITS
-from mlviz.player.theme import MARKERS, PALETTES, TEXT_COLOURS
+from mlviz.player.theme import CHART_FONT, MARKERS, PALETTES, TEXT_COLOURS
 
 _HERE = files("mlviz.player")
 _IMPORT = re.compile(r'^import [^;]+ from "\./([\w-]+\.js)";\n', re.MULTILINE)
@@ -41,7 +41,14 @@ def font_face() -> str:
 def player_script() -> str:
     """The player's modules as one, each after those it imports. Their top-level names must differ."""
     css = "".join(sheet.read_text("utf-8") for sheet in sorted((_HERE / "css").iterdir(), key=str))
-    style = {"css": css, "palettes": PALETTES, "text": TEXT_COLOURS, "markers": MARKERS, "digits": DIGITS}
+    style = {
+        "css": css,
+        "palettes": PALETTES,
+        "text": TEXT_COLOURS,
+        "markers": MARKERS,
+        "digits": DIGITS,
+        "chartFont": CHART_FONT,
+    }
     modules: dict[str, str] = {}
 
     def add(name: str) -> None:

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from mlviz.player.mathml import mathml
-from mlviz.player.panels import Field, Line
+from mlviz.player.panels import Field, Line, View
 from mlviz.player.scene import Scene
 from mlviz.player.tables import ByKnob, Table
+from mlviz.player.vega import vega
 
 
 def payload(scene: Scene) -> str:
@@ -48,6 +49,8 @@ class _Packer:
             return self._table(item)
         if isinstance(item, Field):
             return self.record(item, pixels=_array(item.pixels))
+        if isinstance(item, View):
+            return self.record(item, spec=vega(item.spec))
         if is_dataclass(item):
             return self.record(item)
         if isinstance(item, Mapping):

@@ -48,6 +48,7 @@ _SHAPES = [
     "M1.2 0L-.85 1.15V-1.15Z",
 ]
 CLASS_TONES = 10
+CHART_FONT = '"Source Sans", "Source Sans 3", system-ui, sans-serif'
 MARKERS = (
     dict.fromkeys(_TONES, _SHAPES[0])
     | {f"class{index}": _SHAPES[index % len(_SHAPES)] for index in range(CLASS_TONES)}

@@ -3,8 +3,6 @@ import { keepStillMarks } from "./bitmaps.js";
 import { Camera } from "./camera.js";
 import { el } from "./dom.js";
 
-const CHART_FONT = '"Source Sans", "Source Sans 3", system-ui, sans-serif';
-
 /**
  * @param {"x"|"y"} side
  * @param {Record<string, any>} axis
@@ -42,8 +40,8 @@ function vegaAxis(side, axis) {
     titlePadding: 0,
     minExtent: { signal: `${side}Room - 19` },
     maxExtent: { signal: `${side}Room - 19` },
-    labelFont: CHART_FONT,
-    titleFont: CHART_FONT,
+    labelFont: STYLE.chartFont,
+    titleFont: STYLE.chartFont,
     labelColor: tone("muted"),
     titleColor: tone("muted"),
     gridColor: tone("grid"),
@@ -120,36 +118,23 @@ export class Chart {
     this.named = new Set(spec.data.map((table) => table.name));
     return {
       ...spec,
-      ...{ width, height, padding, autosize: { type: "none" }, background: null, legends: [], aria: false },
+      ...{ width, height, padding },
       data: spec.data.map((table) =>
         table.name in this.tables ? { ...table, values: this.tables[table.name]() } : table,
       ),
-      signals: [
-        ...Object.entries({ ...signals, markers: STYLE.markers }).map(([name, value]) => ({ name, value })),
-        ...(spec.signals ?? []),
-      ],
-      scales: [...sides.map(scale), ...(spec.scales ?? []).filter(({ name }) => !sides.includes(name))],
+      signals: [...Object.entries(signals).map(([name, value]) => ({ name, value })), ...spec.signals],
+      scales: [...sides.map(scale), ...spec.scales],
       axes: sides.filter((side) => panel[side].title !== null).map((side) => vegaAxis(side, panel[side])),
     };
   }
 
   async start() {
-    const config = {
-      text: { font: CHART_FONT, fontSize: 14 },
-      view: { stroke: null },
-      mark: { aria: false },
-    };
-    const options = {
-      mode: "vega-lite",
+    const bare = { actions: false, tooltip: false, hover: false, defaultStyle: false };
+    ({ view: this.view } = await window.vegaEmbed(this.element, JSON.parse(this.panel.spec), {
+      ...bare,
+      mode: "vega",
       renderer: this.renderer,
-      actions: false,
-      tooltip: false,
-      defaultStyle: false,
-    };
-    const spec = { ...JSON.parse(this.panel.spec), width: 100, height: 100, config };
-    ({ view: this.view } = await window.vegaEmbed(this.element, spec, {
-      ...options,
-      patch: (compiled) => this.complete(compiled),
+      patch: (spec) => this.complete(spec),
     }));
     if (this.renderer === "canvas") keepStillMarks(this.view);
     for (const type of ["pointermove", "pointerdown"]) {
