@@ -3,7 +3,8 @@
 import streamlit as st
 
 from mlviz.ui.navigation import run_page
-from mlviz.ui.server import lifespan, routes
+from mlviz.ui.routes import routes
+from mlviz.ui.server import lifespan
 
 
 def main() -> None:

@@ -2,7 +2,6 @@
 
 import random
 import sys
-import time
 from statistics import median
 
 from benchmarks.servers import baseline
@@ -47,6 +46,15 @@ _ARM = f"""ready => {{
     requestAnimationFrame(frame);
   }});
 }}"""
+_OPENED = f"""async ready => {{
+  const isReady = new Function(`return ${{ready}}`);
+  while (!isReady()) {{
+    if (performance.now() > 20000) throw new Error(`never true: ${{ready}}`);
+    await new Promise(requestAnimationFrame);
+  }}
+  await {_AFTER_PAINT};
+  return performance.now();
+}}"""
 # Moves a slider on every frame, so that every frame counted is one that the player had to draw.
 _SCRUB = """async selector => {
   const slider = document.querySelector(selector), last = Number(slider.max);
@@ -81,14 +89,13 @@ def timed(screen: Screen, ready: str, act) -> float:
 
 
 def opening_ms(screen: Screen, address: str, ready: str) -> float:
+    """From following the link to the painted picture, by the page's own clock."""
     times = []
-    for _ in range(4):
+    for _ in range(7):
         screen.page.goto("about:blank")
-        start = time.perf_counter()
         screen.page.goto(address, wait_until="commit")
-        screen.page.wait_for_function(ready)
-        times.append(1000 * (time.perf_counter() - start))
-    return median(times[1:])
+        times.append(screen.page.evaluate(_OPENED, ready))
+    return median(times[2:])
 
 
 def step_ms(screen: Screen) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from mlviz.lessons.lesson import Event
-from mlviz.ui.server import script_urls
+from mlviz.ui.routes import script_urls
 
 _SCRIPT = (files("mlviz.ui") / "mount.js").read_text("utf-8")
 

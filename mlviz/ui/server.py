@@ -1,59 +1,22 @@
-"""What the server does besides pages: it serves the scripts, and warms up."""
+"""What the server does besides pages: it warms up, says where it is, and forgets visitors who have left."""
 
 import asyncio
 import gc
-import gzip
-import hashlib
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
 from streamlit import net_util, runtime
 from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from mlviz.lessons.catalog import lessons
-from mlviz.player import assets
 from mlviz.ui.building import build
+from mlviz.ui.routes import base_path, compressed
 
 CLASSROOM_HOSTS = "MLVIZ_CLASSROOM_HOSTS"  # where `mlviz --classroom` leaves the addresses to join
-
-
-def base_path() -> str:
-    """Either "/" or "/prefix/"."""
-    return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
-
-
-@cache
-def script_urls() -> dict[str, str]:
-    """Each names its version, so that browsers may keep it for good."""
-    content = assets.player_script() + version("vl-convert-python") + version("plotly")
-    stamp = hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
-    return {name: f"{base_path()}assets/{name}.js?{stamp}" for name in assets.SCRIPTS}
-
-
-@cache
-def _compressed(name: str) -> bytes:
-    return gzip.compress(assets.SCRIPTS[name]().encode(), 6)
-
-
-def _script(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in assets.SCRIPTS:
-        return Response(status_code=404)
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
-    return Response(_compressed(name), media_type="text/javascript", headers=headers)
-
-
-def routes() -> list[Route]:
-    return [Route(f"{base_path()}assets/{{name}}.js", _script)]
 
 
 def classroom_hosts() -> list[str]:
@@ -89,7 +52,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # To judge a connection from another site, Streamlit would ask outside hosts for this machine's address.
     net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     threadpool_limits(1)  # one visitor's matrices must not take every core from the class
-    _compressed("vega")
+    compressed("vega")
     for lesson in lessons().values():  # so that no visitor waits for a lesson's specs and formulas
         build(lesson.recipe(lesson.examples[0].values))
     # Frozen, the imports no longer add 70 ms to each garbage collection.
