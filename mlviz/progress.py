@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[float], None]
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_listener: ContextVar[Listener] = ContextVar("listener", default=lambda _: None)
+listener = _listener.get
 
 
 def report(share_done: float) -> None:
     """Call often from a long loop. The listener may raise, to abandon a run that nobody wants now."""
-    listener = _listener.get()
-    if listener:
-        listener(share_done)
+    listener()(share_done)
 
 
 @contextmanager

@@ -3,24 +3,49 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlviz import progress
+from mlviz.lessons.catalog import lessons
 from mlviz.lessons.recipe import Recipe
+from mlviz.lessons.settings import Values
 from mlviz.player.payload import payload
+from mlviz.ui.workers import considerately
 
-_MOST_CACHED_BYTES = 48_000_000
+_MOST_CACHED_BYTES = 16_000_000
 _QUIET_SECONDS, _REPORT_SECONDS = 0.4, 0.15
+_LARGE_CELLS = 50_000
 
 
 @dataclass(frozen=True)
 class Built:
     payload: str
     code: str
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a page shows, in a form that can be sent to a worker."""
+
+    path: str
+    values: Values
+    data: Recipe | None
+
+    @property
+    def large(self) -> bool:
+        """Just preparing such a table takes a while, before any progress is reported."""
+        return self.data is not None and self.data.value.frame.size > _LARGE_CELLS
+
+    def recipe(self) -> Recipe:
+        return lessons()[self.path].plan(self.values, self.data)
+
+    def build(self) -> Built:
+        return build(self.recipe())
 
 
 class _SharedCache:
@@ -52,8 +77,8 @@ def build(recipe: Recipe) -> Built:
     return Built(payload(recipe.value.scene), recipe.code())
 
 
-def build_for_page(key: str, plan: Callable[[], Recipe], bar: DeltaGenerator, *, private: bool) -> Built:
-    """`key` stands for the settings and the whole content of the table."""
+@contextmanager
+def showing_progress(bar: DeltaGenerator) -> Iterator[None]:
     due = quiet_until = time.monotonic() + _QUIET_SECONDS
 
     def report(share_done: float) -> None:
@@ -62,13 +87,19 @@ def build_for_page(key: str, plan: Callable[[], Recipe], bar: DeltaGenerator, *,
             bar.progress(min(share_done, 1.0))  # where Streamlit stops this run if a newer one is waiting
             due = time.monotonic() + _REPORT_SECONDS
 
+    try:
+        with progress.listening(report):
+            yield
+    finally:
+        if due > quiet_until:
+            bar.empty()
+
+
+def build_for_page(key: str, job: Job, *, private: bool) -> Built:
+    """`key` stands for the settings and the whole content of the table."""
+
     def make() -> Built:
-        try:
-            with progress.listening(report):
-                return build(plan())
-        finally:
-            if due > quiet_until:
-                bar.empty()
+        return considerately(job.build, large=job.large)
 
     if not private:
         return shared.get(key, make)

@@ -12,7 +12,7 @@ from mlviz.lessons import links
 from mlviz.lessons.data_choice import OWN
 from mlviz.lessons.lesson import Lesson
 from mlviz.lessons.settings import Values
-from mlviz.ui.building import build_for_page
+from mlviz.ui.building import Job, build_for_page, showing_progress
 from mlviz.ui.controls import control, example_picker, message
 from mlviz.ui.lesson_state import LessonState, lesson_state
 from mlviz.ui.mount import mount
@@ -30,7 +30,8 @@ def lesson_page(lesson: Lesson) -> None:
         problem = problem or str(error)
     fields = links.written(lesson, values)
     table = state.table if fields.get("data") == OWN else None
-    sharing = Sharing(lesson, fields, table, lambda: lesson.plan(values, data))
+    job = Job(lesson.path, values, data)
+    sharing, reply = Sharing(job, fields, table), None
     if table:
         fields = fields | (
             {"table": table.text} if not table.private and table.text else {"own": table.digest}
@@ -38,8 +39,9 @@ def lesson_page(lesson: Lesson) -> None:
     bar = st.container(key="progress").empty()
     if not problem:
         try:
-            key = f"{lesson.path}?{urlencode(fields)}"
-            built = build_for_page(key, sharing.plan, bar, private=table is not None)
+            with showing_progress(bar):
+                built = build_for_page(f"{lesson.path}?{urlencode(fields)}", job, private=table is not None)
+                reply = state.request and {"token": state.request["token"], **sharing.answer(state.request)}
         except InputError as error:
             problem = str(error)
     query = "" if state.refusal else urlencode(fields | ({"example": state.example} if state.example else {}))
@@ -52,7 +54,7 @@ def lesson_page(lesson: Lesson) -> None:
         query=query,
         seek=state.seek,
         settings=_described(lesson, values),
-        reply=state.request and built and {"token": state.request["token"], **sharing.answer(state.request)},
+        reply=reply,
     )
     state.request = None
     # After the player: the browser draws elements as they come, and the picture is what is waited for.

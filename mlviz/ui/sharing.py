@@ -2,8 +2,8 @@
 
 import base64
 import mimetypes
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,27 +17,33 @@ from mlviz.export.latex import latex_solution
 from mlviz.export.printable import printable_solution
 from mlviz.export.spreadsheet import spreadsheet_csv
 from mlviz.lessons import links
+from mlviz.lessons.catalog import lessons
 from mlviz.lessons.lesson import Event, Lesson
 from mlviz.lessons.lesson_file import SUFFIX, lesson_file
-from mlviz.lessons.recipe import TABLE_FILE, Recipe
+from mlviz.lessons.recipe import TABLE_FILE
+from mlviz.ui.building import Job
 from mlviz.ui.server import classroom_hosts
 from mlviz.ui.visitor import OwnTable
+from mlviz.ui.workers import considerately
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
 class Sharing:
-    lesson: Lesson
+    job: Job
     fields: dict[str, str]  # the settings, as a link has them
     table: OwnTable | None
-    plan: Callable[[], Recipe]
+
+    @property
+    def lesson(self) -> Lesson:
+        return lessons()[self.job.path]
 
     def answer(self, request: Event) -> dict[str, Any]:
         try:
             if request["kind"] == "link":
                 return self._link(request["page"], request["step"], request["digits"])
-            ending, content = self._file(request)
+            ending, content = considerately(partial(self._file, request), large=True)
         except InputError as error:
             return {"error": str(error)}
         name = self.lesson.path + ending
@@ -80,7 +86,7 @@ class Sharing:
         if kind == "lesson":
             fields = self.fields | {"step": str(request["step"])}
             return SUFFIX, lesson_file(self.lesson, fields, self.table.data if self.table else None)
-        recipe = self.plan()
+        recipe = self.job.recipe()
         if kind == "python":
             return self._python(recipe.code())
         if kind == "html":

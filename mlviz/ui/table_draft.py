@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,9 +12,12 @@ from mlviz.datasets.reader import read
 from mlviz.datasets.reader.corrections import Corrections, Reading
 from mlviz.datasets.targets import class_names
 from mlviz.datasets.writing import corrections_for, csv_text, rows_of
+from mlviz.errors import InputError
 from mlviz.ui import visitor
+from mlviz.ui.workers import considerately
 
 _KEY = "table draft"
+_LARGE_BYTES = 200_000
 _RENAMING = {"encoding", "separator", "header", "quotes", "wrap", "transpose"}
 _UNDONE_IF_WRONG = {"kinds", "skip", "gaps"}  # their controls show only beside a table
 
@@ -32,7 +36,13 @@ class Draft:
         """The lessons get the table as soon as nothing about it is in doubt."""
         if self.content is None and self.reading.data:
             self.content = csv_text(rows_of(self.reading.data))
-        self.reading = read(self.content or "", self.name, self.given)
+        content = self.content or ""
+        try:
+            self.reading = considerately(
+                partial(read, content, self.name, self.given), large=len(content) > _LARGE_BYTES
+            )
+        except InputError as error:
+            self.reading = Reading(problem=str(error))
         data = self.reading.data
         if data and not self.reading.questions:
             if data.positive not in class_names(data):
