@@ -12,6 +12,7 @@ from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import mlviz
+from mlviz import progress
 from mlviz.algorithms.tree import Rules, grow
 from mlviz.algorithms.tree.pruning import expected_errors
 from mlviz.algorithms.tree.sizes import log_tree_count
@@ -475,3 +476,19 @@ def test_a_tree_that_peels_off_one_row_at_a_time_is_refused():
 )
 def test_a_numeric_target_is_read_as_classes_or_as_a_quantity(y, criterion):
     assert mlviz.tree(table(x=range(len(y)), y=y)).settings.criterion == criterion
+
+
+@pytest.mark.parametrize("prune", ["error_based", "reduced_error", "cost_complexity"])
+def test_pruning_and_drawing_report_progress_so_that_they_can_be_abandoned(prune):
+    def reports(work):
+        shares = []
+        with progress.listening(shares.append):
+            work()
+        assert all(0 <= share <= 1 for share in shares)
+        return len(shares)
+
+    data = mlviz.generate("moons", n=300, noise=0.7)
+    run = mlviz.tree(data, prune=prune, validation=0.3)
+    growing = reports(lambda: mlviz.tree(data, validation=0.3))
+    assert reports(lambda: mlviz.tree(data, prune=prune, validation=0.3)) >= growing + len(run.verdicts)
+    assert reports(lambda: mlviz.show(run).scene) >= len(run.verdicts)

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlviz.algorithms.tree.candidates import Candidates
 
@@ -99,10 +100,8 @@ class Tree(Questions):
     def levels(self, columns: np.ndarray, root: int = 0) -> Iterator[tuple[Visits, np.ndarray]]:
         """Where the rows are at each depth, and which of them go on. `columns` is (features, rows)."""
         count = columns.shape[1]
-        at, columns = (
-            Visits(np.arange(count), np.full(count, root), np.ones(count)),
-            np.ascontiguousarray(columns),
-        )
+        at = Visits(np.arange(count), np.full(count, root), np.ones(count))
+        columns = np.ascontiguousarray(columns)
         while len(at.rows):
             below, moved = self.descend(at, columns)
             yield at, moved
@@ -128,9 +127,24 @@ class Tree(Questions):
             stop=np.where(gone, Stop.PRUNED, self.stop),
         )
 
+    def generations(self) -> list[np.ndarray]:
+        """The nodes at each depth below the roots."""
+        return np.split(np.arange(len(self.depth)), np.flatnonzero(np.diff(self.depth)) + 1)[1:]
+
+    def boxes(self, whole: ArrayLike) -> np.ndarray:
+        """The part of the box `whole` that each node holds, shaped (nodes, numeric features, low or high)."""
+        boxes = np.tile(np.asarray(whole, dtype=float), (len(self.depth), 1, 1))
+        for level in self.generations():
+            parent = self.parent[level]
+            boxes[level] = boxes[parent]
+            boxes[level, self.feature[parent], 1 - (level - self.first_child[parent])] = self.threshold[
+                parent
+            ]
+        return boxes
+
     def reachable(self) -> np.ndarray:
         reached = self.parent < 0
-        for level in np.split(np.arange(len(reached)), np.flatnonzero(np.diff(self.depth)) + 1)[1:]:
+        for level in self.generations():
             reached[level] = reached[self.parent[level]] & (self.feature[self.parent[level]] >= 0)
         return reached
 

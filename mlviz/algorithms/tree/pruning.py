@@ -1,6 +1,6 @@
 """Pruning: turning splits back into leaves, one verdict at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -71,8 +71,7 @@ def error_based(tree: Tree, confidence: float) -> Iterator[Verdict]:
 def summed_up(tree: Tree, at_leaves: np.ndarray, at_splits: np.ndarray | float = 0.0) -> np.ndarray:
     """For each node, the total over everything below it."""
     total = np.where(tree.feature < 0, at_leaves, at_splits).astype(float)
-    for depth in range(tree.depth[-1], 0, -1):
-        level = slice(*np.searchsorted(tree.depth, [depth, depth + 1]))
+    for level in reversed(tree.generations()):
         np.add.at(total, tree.parent[level], total[level])
     return total
 
@@ -112,12 +111,15 @@ def cost_complexity(tree: Tree, alpha: float) -> Iterator[Verdict]:
         yield verdict
 
 
-def best_on_held_out(tree: Tree, columns: np.ndarray, y: np.ndarray, classes: int) -> list[Verdict]:
-    """The weakest links, up to the smallest tree that does best on the held-out rows."""
+def best_on_held_out(
+    tree: Tree, links: Iterable[Verdict], columns: np.ndarray, y: np.ndarray, classes: int
+) -> list[Verdict]:
+    """Of the weakest links, those up to the smallest tree that does best on the held-out rows."""
     reaching, ending = held_out_losses(tree, columns, y, classes)
-    below, verdicts = summed_up(tree, reaching, ending), list(weakest_links(tree))
+    below, verdicts = summed_up(tree, reaching, ending), []
     losses = [below[0]]
-    for verdict in verdicts:
+    for verdict in links:
+        verdicts.append(verdict)
         below[[*ancestors(tree, verdict.node), verdict.node]] += reaching[verdict.node] - below[verdict.node]
         losses.append(below[0])
     best = np.flatnonzero(np.array(losses) <= min(losses) + 1e-12 * max(losses))[-1]

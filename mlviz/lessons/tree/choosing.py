@@ -49,7 +49,8 @@ def _read(text: str) -> list[Split]:
     with suppress(ValueError, TypeError, RecursionError):
         splits = [list(split) for split in json.loads(text or "[]")]
         if all(
-            isinstance(name, str) and all(type(turn) is int for turn in path) for path, name, *_ in splits
+            isinstance(name, str) and isinstance(path, list) and all(type(turn) is int for turn in path)
+            for path, name, *_ in splits
         ):
             return splits
     raise InputError("The chosen splits in this link cannot be read. Choose an example to start again.")

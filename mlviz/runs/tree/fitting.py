@@ -1,7 +1,7 @@
 """Checking the options of `mlviz.tree`, then growing and pruning."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
@@ -141,11 +141,20 @@ def _verdicts(
     if prune == "none":
         return []
     if prune == "error_based":
-        return list(pruning.error_based(grown, confidence))
+        return list(_reported(grown, pruning.error_based(grown, confidence)))
     if prune == "cost_complexity" and alpha is not None:
-        return list(pruning.cost_complexity(grown, alpha))
+        return list(_reported(grown, pruning.cost_complexity(grown, alpha)))
     if held_out is None:
         other = ", or a price alpha for each leaf" * (prune == "cost_complexity")
         raise InputError(f"This pruning needs validation rows{other}. Hold some out, such as validation=0.3.")
-    method = pruning.reduced_error if prune == "reduced_error" else pruning.best_on_held_out
-    return list(method(grown, held_out.columns, held_out.y, coding.problem.classes))
+    rows = held_out.columns, held_out.y, coding.problem.classes
+    if prune == "reduced_error":
+        return list(_reported(grown, pruning.reduced_error(grown, *rows)))
+    return pruning.best_on_held_out(grown, _reported(grown, pruning.weakest_links(grown)), *rows)
+
+
+def _reported(grown: Tree, verdicts: Iterable[pruning.Verdict]) -> Iterator[pruning.Verdict]:
+    splits = np.count_nonzero(grown.branches)
+    for done, verdict in enumerate(verdicts):
+        progress.report(done / splits)
+        yield verdict

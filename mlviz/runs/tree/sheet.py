@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import progress
 from mlviz.algorithms.tree import curves, tallies
 from mlviz.algorithms.tree.candidates import slots
 from mlviz.algorithms.tree.problem import Level
@@ -91,6 +92,7 @@ def gain_curves(story: Story, sheet: Sheet, most: int) -> tuple[np.ndarray, np.n
     wanted = np.flatnonzero(~np.isnan(sheet["threshold"]) & (sheet.rank < ranks))
     parts = [(wanted, sheet["threshold"][wanted], sheet["gain"][wanted])]
     for feature in np.unique(sheet.feature[wanted]):
+        progress.report(feature / len(run.coding.names))
         candidates = wanted[sheet.feature[wanted] == feature]
         part = level.only(np.isin(nodes, sheet.node[candidates]))
         found = curves.by_threshold(run.coding.problem, run.settings.criterion, part, feature, most)

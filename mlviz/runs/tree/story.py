@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mlviz import progress
 from mlviz.algorithms.counting import confusion
 from mlviz.algorithms.tree import Tree, favourite
 from mlviz.algorithms.tree.model import Visits
@@ -35,9 +36,8 @@ class Story:
     def gone(self) -> np.ndarray:
         """The step at which a cut above takes each node away."""
         gone, tree = np.full(len(self.cut_at), NEVER), self.tree
-        for depth in range(1, tree.depth[-1] + 1) if self.cut_at.min() < NEVER else ():
-            level = slice(*np.searchsorted(tree.depth, [depth, depth + 1]))
-            gone[level] = np.minimum(gone, self.cut_at)[tree.parent[level]]
+        for level in tree.generations():
+            gone[level] = np.minimum(gone[tree.parent[level]], self.cut_at[tree.parent[level]])
         return gone
 
     @cached_property
@@ -61,7 +61,10 @@ class Story:
 
     def visits(self, columns: np.ndarray) -> Visits:
         """Every node that each row passes, sorted by node."""
-        levels = [at for at, _ in self.tree.levels(columns)]
+        levels: list[Visits] = []
+        for at, _ in self.tree.levels(columns):
+            progress.report(len(levels) / (self.tree.depth[-1] + 1))
+            levels.append(at)
         rows, node, weight = map(np.concatenate, zip(*levels, strict=True))
         order = node.astype(np.min_scalar_type(len(self.split_at))).argsort(kind="stable")
         return Visits(rows.take(order), node.take(order), weight.take(order))
@@ -84,10 +87,8 @@ class Story:
         y, visits = (
             (other.y, self.visits(other.columns)) if held_out and other else (problem.y, self.training_visits)
         )
-        outputs, added = (
-            np.repeat(tree.value[0][:, None], len(y), 1),
-            (tree.value - tree.value[tree.parent]).T,
-        )
+        outputs = np.repeat(tree.value[0][:, None], len(y), 1)
+        added = (tree.value - tree.value[tree.parent]).T
         starts = np.searchsorted(visits.node, np.arange(len(tree.size) + 1))
 
         def result(rows: np.ndarray) -> np.ndarray:
@@ -97,6 +98,7 @@ class Story:
 
         totals = [result(np.arange(len(y)))]
         for step in range(1, len(self.kinds)):
+            progress.report(step / len(self.kinds))
             sign = (self.born == step).astype(int) - (self.gone == step)
             spans = [np.arange(starts[node], starts[node + 1]) for node in np.flatnonzero(sign)]
             moving = np.concatenate([np.zeros(0, dtype=int), *spans])

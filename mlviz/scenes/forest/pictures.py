@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms import forest as algorithm
-from mlviz.algorithms.tree import Tree, favourite
+from mlviz.algorithms.tree import favourite
 from mlviz.player import Axis, Editable, Field, Key, Table, View
 from mlviz.player.theme import CLASS_TONES, class_tone
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source, tone
-from mlviz.scenes.forest.frames import PARTS, Frames, along, in_parts, with_blank
+from mlviz.scenes.forest.frames import Frames, along, in_parts, with_blank
 
 _MOST_LEAVES, _MOST_KEYS, _CURVE_POINTS = 500, 6, 200
 _SAMPLE_KEYS = [Key("drawn", "muted"), Key("out of bag", "muted", "ring")]
@@ -144,29 +144,20 @@ def _shades(poll: algorithm.Poll) -> np.ndarray:
     return poll.totals.argmax(1) % CLASS_TONES * 16 + np.round(15 * (ranked[:, -1] - ranked[:, -2]))
 
 
-def _bounds(tree: Tree, x: Axis, y: Axis) -> np.ndarray:
-    """The box of every node, shaped (nodes, feature, low or high)."""
-    bounds = np.tile([0, PARTS], (len(tree.parent), 2, 1))
-    cuts = np.where(tree.feature == 0, *(in_parts(np.nan_to_num(tree.threshold), axis) for axis in (x, y)))
-    for level in np.split(np.arange(len(bounds)), np.flatnonzero(np.diff(tree.depth)) + 1)[1:]:
-        parent = tree.parent[level]
-        bounds[level] = bounds[parent]
-        bounds[level, tree.feature[parent], 1 - (level - tree.first_child[parent])] = cuts[parent]
-    return bounds
-
-
 def _leaves(frames: Frames, x: Axis, y: Axis) -> Table | None:
     """Every shown tree's leaves as boxes. None if a tree has too many to draw one by one."""
     members = frames.members
     leaves = [nodes[member.batch.feature[nodes] < 0] for member in members for nodes in [member.nodes()]]
     if max(map(len, leaves)) > _MOST_LEAVES:
         return None
-    bounds = {batch: _bounds(batch, x, y) for batch in {member.batch for member in members}}
+    bounds = {batch: batch.boxes([(x.low, x.high), (y.low, y.high)]) for batch in {m.batch for m in members}}
     pairs = list(zip(members, leaves, strict=True))
-    boxes = np.concatenate([bounds[member.batch][nodes] for member, nodes in pairs]).reshape(-1, 4)
+    boxes = np.concatenate([bounds[member.batch][nodes] for member, nodes in pairs])
     answers = np.concatenate([favourite(member.batch.value[nodes]) for member, nodes in pairs])
     frame = np.repeat(np.arange(len(leaves)), [len(nodes) for nodes in leaves])
-    columns: dict[str, Any] = dict(zip(("left", "right", "low", "high"), boxes.T, strict=True))
+    columns: dict[str, Any] = {}
+    columns["left"], columns["right"] = in_parts(boxes[:, 0].T, x)
+    columns["low"], columns["high"] = in_parts(boxes[:, 1].T, y)
     columns["tone"] = np.array([class_tone(place) for place in range(frames.run.classes)])[answers]
     return Table(columns, at="member", since=frame, until=frame + 1)
 

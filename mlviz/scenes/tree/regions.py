@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.player import Axis, Editable, Key, Table, View
+from mlviz.player import Editable, Key, Table, View
 from mlviz.player.theme import class_tone
 from mlviz.runs.tree.run import TreeRun
 from mlviz.runs.tree.story import NEVER, Story
@@ -64,15 +64,21 @@ def _spec(steps: bool) -> list[Any]:
 
 
 def regions(
-    story: Story, focus: np.ndarray, *, asked: np.ndarray | None = None, editable: bool = True, **options: Any
+    story: Story,
+    focus: np.ndarray,
+    *,
+    asked: np.ndarray | None = None,
+    editable: bool = True,
+    spot: str = "step",
+    **options: Any,
 ) -> View:
-    """`focus` is the node to outline at each step, and `asked` a point to ring."""
+    """`focus` holds the node to outline at each value of `spot`, and `asked` is a point to ring."""
     run, tree, problem = story.run, story.tree, story.run.coding.problem
     steps, names = len(problem.columns) == 1, [*run.coding.names, run.coding.target]
     plane = np.vstack([problem.columns, problem.y])[:2]
     x, y = (charts.axis_over(plane[side], names[side]) for side in (0, 1))
     nodes = _nodes(story)
-    box = _boxes(story, nodes, x, y)
+    box = tree.boxes([(x.low, x.high), (y.low, y.high)])[nodes].reshape(-1, 4)
     corners = dict(zip(("x", "x2", "y", "y2"), box.T, strict=True))
     born, gone, cut = story.born[nodes], story.gone[nodes], story.cut_at[nodes]
     split = np.where(np.isin(nodes, tree.parent[nodes]), story.split_at[nodes], NEVER)
@@ -88,7 +94,7 @@ def regions(
     }
     at = np.searchsorted(nodes, focus)
     held = run.held_out
-    spot = np.zeros((2, 0)) if asked is None or np.isnan(asked).any() else asked[:, None]
+    ring = np.zeros((2, 0)) if asked is None or np.isnan(asked).any() else asked[:, None]
     tables = {
         "leaves": Table(
             {name: corner[leaf] for name, corner in corners.items()}
@@ -102,11 +108,11 @@ def regions(
         ),
         "cuts": Table(ends | {"since": split[inner]}, since=split[inner], until=np.minimum(cut, gone)[inner]),
         "focus": Table(
-            {name: corner[at, None] for name, corner in corners.items()} | {"node": focus[:, None]}
+            {name: corner[at, None] for name, corner in corners.items()} | {"node": focus[:, None]}, at=spot
         ),
         "points": _points(run, problem.columns, problem.y, run.coding.rows),
         "held_out": _points(run, held.columns, held.y) if held else Table({"x": [], "y": []}),
-        "asked": Table({"x": spot[0], "y": spot[1]}),
+        "asked": Table({"x": ring[0], "y": ring[1]}),
     }
     keys = words.class_keys(run)
     can_edit = editable and bool(steps or keys)
@@ -132,19 +138,6 @@ def _nodes(story: Story) -> np.ndarray:
     """More than the diagram has room for, since a box is one small mark."""
     splits = story.tree.splits()[: MOST_BOXES // 2]
     return np.union1d(story.drawn, np.flatnonzero(np.isin(story.tree.parent, splits)))
-
-
-def _boxes(story: Story, nodes: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
-    """Each node's x low, x high, y low and y high."""
-    tree = story.tree
-    box = np.tile(np.array([x.low, x.high, y.low, y.high], dtype=float), (len(nodes), 1))
-    for place, above in enumerate(np.searchsorted(nodes, tree.parent[nodes[1:]]).tolist(), 1):
-        parent = nodes[above]
-        box[place] = box[above]
-        box[place, 2 * tree.feature[parent] + (nodes[place] == tree.first_child[parent])] = tree.threshold[
-            parent
-        ]
-    return box
 
 
 def _points(run: TreeRun, columns: np.ndarray, y: np.ndarray, ids: np.ndarray | None = None) -> Table:
