@@ -225,3 +225,11 @@ def test_only_the_drawn_features_are_sorted(monkeypatch):
     monkeypatch.setattr(cuts, "every_cut", counting)
     run = mlviz.forest(mlviz.load("breast_cancer"), trees=20, max_features=3, max_depth=1)
     assert sum(sorted_cells) == 3 * np.count_nonzero(run.samples)
+
+
+def test_the_error_curves_are_in_per_cent_like_the_words_beside_them():
+    run = mlviz.forest(mlviz.generate("moons", n=100, noise=0.5), trees=5, test=0.3)
+    panels = list(mlviz.show(run).scene.panels())
+    tables = next(panel.tables for panel in panels if "errors" in getattr(panel, "tables", ()))
+    assert tables["errors"].columns["test"][-1] == pytest.approx(100 * run.test_error)
+    assert tables["deep"].columns["y"] == pytest.approx([100 * run.deep_tree_error])

@@ -147,7 +147,7 @@ def features(frames: Frames) -> View:
         "name": np.array(coding.names)[shown][place],
         "state": states.reshape(len(members), -1),
     }
-    some = f" ({len(shown)} of {len(coding.names)} features)" * (len(shown) < len(coding.names))
+    some = f" ({len(shown)} of {len(coding.names)})" * (len(shown) < len(coding.names))
     return View(
         _features_spec(),
         {
@@ -156,8 +156,8 @@ def features(frames: Frames) -> View:
         },
         Axis(0, len(shown)),
         Axis(_SPLITS, 0),
-        title=f"First splits{some}",
-        legend=[Key("drawn", "change", "area"), Key("chosen", "change")],
+        title=f"<<member_name>>{some}",
+        legend=[Key("feature drawn", "change", "area"), Key("chosen", "change")],
     )
 
 
@@ -183,7 +183,7 @@ def _answers_spec() -> list[Any]:
 
 def ballots(frames: Frames) -> View:
     """Each tree's own answer for the point that is asked about."""
-    run, asked, title = frames.run, frames.asked, "On <<asked_name>>"
+    run, asked, title = frames.run, frames.asked, "Each tree on <<asked_name>>"
     trees = np.arange(1, len(run.members) + 1)
     if not run.coding.classes:
         table = Table({"x": trees[asked.may_vote], "y": asked.ballots[asked.may_vote]})
@@ -206,21 +206,19 @@ def ballots(frames: Frames) -> View:
         x,
         y,
         title=title,
-        legend=[keys[code] for code in np.unique(asked.ballots)[:4]],
+        legend=[keys[code] for code in np.unique(asked.ballots)[:4]]
+        + [Key("no vote", "grid")] * (not asked.may_vote.all()),
     )
 
 
 @charts.spec
 def _errors_spec() -> list[Any]:
-    deep = source(
-        None,
-        "isFinite($deep_test_error)",
-        x="xDomain[0]",
-        x2="xDomain[1]",
-        y="$deep_test_error",
-        y2="$deep_test_error",
-    )
-    layers = [charts.segments(deep, "ink", 2, strokeDash=[7, 5])]
+    deep = source("deep", x="xDomain[0]", x2="xDomain[1]", y2="datum.y")
+    waiting = source(None, "!$trees", x="xDomain[1] / 2", y="yDomain[1] * 0.15")
+    layers = [
+        charts.segments(deep, "ink", 2, strokeDash=[7, 5]),
+        charts.labels(waiting, "'No trees yet'", "muted"),
+    ]
     for rows, (_, colour) in reversed(ERRORS.items()):
         layers.append(charts.path(source("errors", "datum.x <= $trees", y=f"datum.{rows}"), colour))
         layers.append(charts.dots(source("errors", "datum.x == $trees", y=f"datum.{rows}"), colour, 70))
@@ -228,17 +226,18 @@ def _errors_spec() -> list[Any]:
 
 
 def errors(frames: Frames) -> View:
-    run = frames.run
-    curves = {rows: run.errors(rows)[frames.trees] for rows in ERRORS}
-    highest = np.nanmax([*np.concatenate(list(curves.values())), run.deep_tree_error])
+    run, scale = frames.run, 100 if frames.run.classes else 1
+    curves = {rows: scale * run.errors(rows)[frames.trees] for rows in ERRORS}
+    deep = [scale * run.deep_tree_error] * bool(run.is_test.any())
+    highest = np.nanmax(np.concatenate([*curves.values(), deep]))
     keys = [Key(*ERRORS[rows], "line") for rows, curve in curves.items() if np.isfinite(curve).any()]
     return View(
         _errors_spec(),
-        {"errors": Table({"x": frames.trees + 1} | curves)},
+        {"errors": Table({"x": frames.trees + 1} | curves), "deep": Table({"y": deep})},
         Axis(0, len(run.members) * 1.03, "trees", whole=True),
-        Axis(0, float(1.1 * highest or 1), "share wrong" if run.classes else "mean squared error", room=56),
+        Axis(0, float(1.1 * highest or 1), "% wrong" if run.classes else "mean squared error", room=50),
         scrubs="trees",
-        legend=keys + [Key("one deep tree, test", "ink", "dashed")] * bool(run.is_test.any()),
+        legend=keys + [Key("one deep tree, test", "ink", "dashed")] * len(deep),
     )
 
 

@@ -46,9 +46,12 @@ def _keys(frames: Frames) -> list[Key]:
     return charts.class_keys(classes.names) if classes else []
 
 
+def _test_key(frames: Frames) -> list[Key]:
+    return [Key("test row", "muted", "ring")] * bool(frames.run.is_test.any())
+
+
 def _legend(frames: Frames, *more: Key) -> list[Key]:
-    test = [Key("test row", "muted", "ring")] * bool(frames.run.is_test.any())
-    return [*_keys(frames)[:_MOST_KEYS], *test, *more]
+    return [*_keys(frames)[:_MOST_KEYS], *_test_key(frames), *more]
 
 
 def _points(frames: Frames, x: np.ndarray, y: np.ndarray) -> dict[str, Table]:
@@ -236,6 +239,14 @@ def _verdicts_spec(classes: bool) -> list[Any]:
     ]
 
 
+def _spread(classes: np.ndarray) -> np.ndarray:
+    """Heights within each class's band, evenly apart and in the table's order."""
+    heights = np.zeros(len(classes))
+    for code in np.unique(classes):
+        heights[classes == code] = np.linspace(-0.4, 0.4, (classes == code).sum() + 2)[1:-1]
+    return heights
+
+
 def verdicts(frames: Frames) -> View:
     """For any table: each row, judged by the trees that never drew it. Rows that none has judged wait, pale."""
     run, rows = frames.run, frames.rows
@@ -251,14 +262,14 @@ def verdicts(frames: Frames) -> View:
         x = Axis(-0.05, 1.05, "share of the votes for its true class")
         y = Axis(
             len(names) - 0.5,
-            -0.5,
+            -0.5 - 0.06 * len(names),  # room for the hint
             "",
             labels=names,
             room=int(np.clip(8 * max(map(len, names)) + 14, 40, 100)),
         )
         verdict = np.array([poll.average()[np.arange(len(rows)), truth] for poll in frames.polls])
         columns |= {
-            "y": truth + np.random.default_rng(0).uniform(-0.38, 0.38, len(rows)),
+            "y": truth + _spread(truth),
             "wrong": frames.wrong,
         }
         more, waiting = [Key("wrong", "bad", "ring")], 0.5
@@ -269,7 +280,6 @@ def verdicts(frames: Frames) -> View:
         more, waiting = [Key("exact", "faint", "dashed")], truth.mean()
     judged = with_blank([poll.voters > 0 for poll in frames.polls])
     columns |= {"judged": judged, "verdict": in_parts(np.where(judged, with_blank(verdict), waiting), x)}
-    test = [Key("test row", "muted", "ring")] * bool(run.is_test.any())
     return View(
         _verdicts_spec(bool(run.classes)),
         {"points": Table(columns, at="poll", smooth=("verdict",))},
@@ -277,6 +287,6 @@ def verdicts(frames: Frames) -> View:
         y,
         click="row",
         hint="Click a row to see its vote",
-        title="Rows, by trees that never drew them" if (run.samples == 0).any() else "Training rows",
-        legend=[*test, *more],
+        title="Each row's out-of-bag vote" if (run.samples == 0).any() else "Training rows",
+        legend=[*_test_key(frames), *more],
     )

@@ -100,12 +100,9 @@ def _of_members(frames: Frames) -> dict[str, np.ndarray]:
             roots.append("the root is a leaf")
             continue
         drawn = names[member.drawn[member.batch.table[member.root]]].tolist()
-        listed = (
-            ", ".join(drawn) if len(drawn) == 1 or len(", ".join(drawn)) <= 40 else f"{len(drawn)} features"
-        )
-        roots.append(
-            short(f"the root gets {listed} and asks {insets.question(member, member.root, run.coding)}", 100)
-        )
+        listed = ", ".join(drawn)
+        gets = f"draws {listed} and " * (1 < len(drawn) < len(names) and len(listed) <= 40)
+        roots.append(short(f"the root {gets}asks {insets.question(member, member.root, run.coding)}", 100))
     draws, distinct = (with_blank(table[column].to_numpy()) for column in ("draws", "distinct"))
     return {
         "member_name": np.array(["One deep tree", *(f"Tree {tree:,}" for tree in table["tree"])]),

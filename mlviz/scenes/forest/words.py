@@ -18,6 +18,7 @@ _TRIED = {
     "all": "It may try every feature at every split.",
 }
 _BALLOT = "On <<asked_name>> <<ballot>>, <<verdict>>."
+_RINGED = "on <<asked_name>>, ringed"
 _COUNTED = ["vote", "tree", "end"]
 
 
@@ -66,7 +67,7 @@ def working(run: ForestRun) -> Working:
         "of the rows are missed by all n draws, on average",
         when={"case": ["sample", "grow"]},
     )
-    features = f"[[change|<<m:n>> of <<d:n>>]] drawn for each {run.redraw}: <<root>>"
+    features = f"[[change|<<m:n>> of <<d:n>>]] drawn for each {run.redraw}; <<root>>"
     plan = "For each tree: draw a sample of the training rows, grow a tree on it, and add it to the forest."
     lines = [
         sample,
@@ -76,6 +77,9 @@ def working(run: ForestRun) -> Working:
         Line("Error" if run.classes else "MSE", r" \qquad ".join(forest), when={"case": _COUNTED}),
         Line("Deep tree", r" \qquad ".join(deep), "with <<leaves>>", when={"case": ["start", "end"]}),
         Line("The plan", remark=plan, when={"case": "start"}),
+        Line(
+            "The ring", remark="It marks <<asked_name>>, whose vote we will follow.", when={"case": "start"}
+        ),
     ]
     return Working(lines, inline=True)
 
@@ -93,9 +97,9 @@ def _vote(run: ForestRun) -> Line:
     when = {"case": _COUNTED, "voted": True}
     if run.classes:
         latex = r"\text{votes for } <<winner>> / \text{trees} = <<most:n>> / <<voters:n>> = <<lead:%>>"
-        return Line("Vote", latex, "<<tally>>", when=when)
+        return Line("Vote", latex, f"{_RINGED}: <<tally>>", when=when)
     latex = (
         r"\hat{y} = (\text{earlier trees} + \text{new}) / \text{trees} = "
         r"(<<earlier>> + \textcolor{change}{<<new:p>>}) / <<voters:n>> <<mean_is:eq>> \textcolor{model}{<<answer>>}"
     )
-    return Line("Average", latex, when=when)
+    return Line("Average", latex, _RINGED, when=when)
