@@ -19,7 +19,7 @@ TITLES = [
     "Matching pairs lie on the diagonal",
     "All but the commonest are guessed wrong",
     "The flat bag: every share is 1/k",
-    "The shares beside the flat bag's",
+    "A flat bag above, this bag below",
 ]
 _STRONG, _PALE = 0.85, 0.13
 

@@ -58,6 +58,7 @@ def bag_scene(run: Bag) -> Scene:
         "commonest": names[run.counts.argmax()],
         "kinds": counted(len(names), *(["colour"] if fillable else ["class", "classes"])),
         "pitch": pitch,
+        "bits": _bits(run.counts),
         "p": run.shares[0],
         "known": [0, 1, 2, 2, 3, 3, 3],
         "asked": [
@@ -94,7 +95,7 @@ def mixtures_scene(run: Mixtures) -> Scene:
         "pure": "Every ball is <<commonest>>, so a draw is no surprise. The bag is **pure**, and all three measures are 0.",
         "peaked": "Red has <<count0:n>> of the <<total:n>> balls. The shares are still **peaked**, "
         "but as they flatten a draw gets harder to guess and all three measures rise.",
-        "flat": "**Flat**: all <<k>> colours are equally likely, and impurity is at its peak. [[model|Entropy]] is "
+        "flat": "**Flat**: the <<k>> colours are equally likely, and impurity is at its peak. [[model|Entropy]] is "
         "log₂<<k>> = **<<top_entropy>>**; [[change|Gini]] and error are 1 − 1/<<k>> = **<<top_gini>>**.",
         "past": "Red is now the rarest, with <<count0:n>> of <<total:n>>. The shares are uneven again, so impurity falls.",
     }
@@ -104,6 +105,7 @@ def mixtures_scene(run: Mixtures) -> Scene:
         "commonest": np.array(run.names)[p.argmax(1)],
         "p": p[:, 0],
         "pitch": pitch,
+        "bits": [_bits(counts) for counts in run.counts],
         "known": 3,
     }
     curves = _curves(np.ones(colours), run.counts, "red", algorithm.peaks(colours), scrubs="p")
@@ -127,13 +129,18 @@ def _and(parts: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
+def _bits(counts: np.ndarray) -> str:
+    return "bits, with 0 log 0 = 0" if 0 in counts and len(counts) < WRITTEN_OUT else "bits"
+
+
 def _peak_values(classes: int) -> dict[str, Any]:
     return {"k": classes} | {f"top_{name}": top for name, top in algorithm.peaks(classes).items()}
 
 
 def _side_by_side(tones: list[str], when: dict[str, Any]) -> list[Line]:
     return [
-        Line(measure.name, formula(key, tones), measure.unit, when=when) for key, measure in MEASURES.items()
+        Line(measure.name, formula(key, tones), measure.unit and "<<bits>>", when=when)
+        for key, measure in MEASURES.items()
     ]
 
 
@@ -163,10 +170,9 @@ def _bag_working(run: Bag, names: list[str], tones: list[str]) -> Working:
         rf"{gini} = \sum_{{i \neq j}} p_i p_j = \frac{{{joined(wrong)}}}{{<<total:n>> \times <<total:n>>}} = "
         rf"{fraction('unlike', 'all_pairs')} = {coloured('change', '<<gini:f>>')}"
     )
-    zero = "bits, with 0 log 0 = 0" if 0 in run.counts and len(tones) < WRITTEN_OUT else "bits"
     return Working(
         [
-            Line("Entropy", formula("entropy", tones), zero, when={"case": "entropy"}),
+            Line("Entropy", formula("entropy", tones), "<<bits>>", when={"case": "entropy"}),
             Line(
                 "Surprise",
                 listed(r"\log_2 \frac{<<total:n>>}{<<count#:n>>} = <<surprise#:f>>"),
@@ -259,14 +265,6 @@ def _curves_spec() -> list[Any]:
     layers = [
         charts.segments(source(None, x="$p", x2="$p", y="0", y2="yDomain[1]"), "faint", 2),
         charts.segments(peak, "datum.tone", 1.5, strokeDash=[5, 5]),
-        charts.labels(
-            peak.transform_calculate(x="1"),
-            "datum.text",
-            "datum.tone",
-            align="right",
-            baseline="bottom",
-            dy=-3,
-        ),
     ]
     for key, measure in MEASURES.items():
         layers.append(charts.path(source("curves", y=f"datum.{key}"), measure.tone, 3))
@@ -274,16 +272,26 @@ def _curves_spec() -> list[Any]:
         "align": expr("$p > 0.8 ? 'right' : 'left'"),
         "dx": expr("$p > 0.8 ? -10 : 10"),
         "fontWeight": 700,
+        "fontSize": 16,
+        "dy": -9,
     }
+    ends = peak.transform_calculate(x="$p > 0.6 ? 0.02 : 1")  # away from the bag's own figures
     # Labels keep a line apart where the curves meet.
     spread = now.transform_calculate(y="max(datum.y, datum.floor + datum.lift / yUnit)")
     return [
         *layers,
+        *_over_lines(ends, align=expr("$p > 0.6 ? 'left' : 'right'"), baseline="bottom", dy=-3),
         charts.dots(now, size=150),
-        charts.labels(
-            spread, "datum.text", "paper", fontSize=16, stroke=tone("paper"), strokeWidth=5, **beside
-        ),
-        charts.labels(spread, "datum.text", "datum.tone", fontSize=16, **beside),
+        *_over_lines(spread, **beside),
+    ]
+
+
+def _over_lines(rows: Any, **style: Any) -> list[Any]:
+    """Labels with a rim of paper, so that a curve does not strike them through."""
+    rim = {"stroke": tone("paper"), "strokeWidth": 6, "strokeJoin": "round"}
+    return [
+        charts.labels(rows, "datum.text", "paper", **rim, **style),
+        charts.labels(rows, "datum.text", "datum.tone", **style),
     ]
 
 
@@ -333,7 +341,7 @@ def _bars(p: np.ndarray, names: list[str], tones: list[str]) -> View:
     return View(
         _bars_spec(),
         {"bars": Table({"place": range(len(names)), "p": p, "tone": tones}, smooth=("p",))},
-        Axis(-0.5, len(names) - 0.5),
+        Axis(-0.5, len(names) - 0.5, room=42),
         Axis(0, 1, "share p", room=50),
         legend=[Key("flat: 1/k each", "ink", "dashed")],
     )

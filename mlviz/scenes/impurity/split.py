@@ -30,7 +30,7 @@ _SENTENCES = {
     "mixed": f"{_ONE}. Measured as a bag of its own, it has <<measure>> **<<within:f>>**.",
     "pure": f"{_ONE}, all alike. It is [[good|pure]], so its <<measure>> is **0**.",
     "empty": "The branch **<<branch>>** is empty. Its share is 0, so it adds nothing.",
-    "after": "Average the branches, each weighted by its share. The <<measure>> left once X is known is **<<after:f>>**.",
+    "after": "Average the branches, each weighted by its share. The <<measure>> left after the split is **<<after:f>>**.",
     "gain": "The [[good|gain]] is the <<measure>> that the split removed: from <<before:f>> down to <<after:f>>, "
     "or **<<gain:f>>**. A tree picks the split that gains most.",
     "no gain": "The <<measure>> is <<before:f>> before the split and the same after it, so the [[good|gain]] is **0**.",
@@ -124,6 +124,7 @@ def _working(run: Split, shown: np.ndarray, cases: list[str]) -> Working:
     rounding = (
         "" if gain_is & 1 else "from unrounded values; a book that rounds first may differ in the last digit"
     )
+    by = "<<feature>>" if run.data else "the branch that it takes"
     lines = [
         Line("Shares", joined(shares, r"\qquad"), slots=each, when={"step": 1}),
         *(
@@ -158,7 +159,11 @@ def _working(run: Split, shown: np.ndarray, cases: list[str]) -> Working:
             slots=slots(run.counts.sum(0)),
             when={"step": list(range(averaged + 1))},
         ),
-        Line("Y is <<target>>. X is <<feature>>.", when={"step": [0, 1]}),
+        Line(
+            "Symbols",
+            remark=f"Y is <<target>>. X is {by}, and v is one branch.",
+            when={"step": [0, 1, averaged]},
+        ),
     ]
     for key, row in run.gains().iterrows():
         name, letter, colour, unit = MEASURES[str(key)]

@@ -124,7 +124,11 @@ def _bars_spec() -> list[Any]:
         x="(datum.x + datum.x2) / 2",
         y="0",
     )
-    strength = expr("datum.place == $place && $place >= 0 ? 0.6 : 0.3")
+    strength = expr("$stage >= 2 ? 0.12 : datum.place == $place && $place >= 0 ? 0.6 : 0.3")
+    whole = source(None, "$step == 0", x="0", x2="1", y="0", y2="$before")
+    thick = source(
+        None, "$stage >= 2 && ($before - $after) * yUnit > 22", x="0.5", y="($after + $before) / 2"
+    )
     band = source(None, "$stage >= 2", x="0", x2="1", y="$after", y2="$before")
     return [
         charts.boxes(
@@ -134,7 +138,10 @@ def _bars_spec() -> list[Any]:
             stroke=tone("paper"),
             strokeWidth=expr("datum.place < 0 ? 0 : 2"),
         ),
-        charts.boxes(band, "good", fillOpacity=0.3),
+        charts.boxes(whole, "$tone", fillOpacity=0.3),
+        charts.labels(whole.transform_calculate(x="0.5"), "'the whole bag'", baseline="bottom", dy=-8),
+        charts.boxes(band, "good", fillOpacity=0.35),
+        charts.labels(thick, "'gain'", fontSize=16, fontWeight=700),
         charts.labels(names, "datum.name", baseline="bottom", dy=-8, limit=expr("datum.width * xUnit - 4")),
         _level("$before", "ink", strokeDash=[7, 5]),
         _level("$after", "$tone", "$stage >= 1"),
