@@ -1,6 +1,7 @@
 """What the decision tree lesson shows."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,9 @@ import pytest
 
 import mlviz
 from mlviz.lessons.tree import LESSON
-from mlviz.player import Grid, View
+from mlviz.player import Column, Grid, Tabs, View
 from mlviz.player.reading import Moment
-from mlviz.scenes.tree import tree_view
+from mlviz.scenes.tree.diagram import tree_view
 from mlviz.scenes.tree.layout import tidy
 from tests.scene_checks import check_scene, words_at
 from tests.test_tree import random_table, table
@@ -41,6 +42,53 @@ def test_play_tennis_is_worked_as_in_the_course():
     assert "Outlook | 0.694 | 0.247 | ✓" in words
     assert "H(Weak) = H(6, 2) = 0.811" in words_at(scene, 1, candidate=2)
     assert "5 rows where Outlook is Sunny, Humidity has the highest" in Moment(scene, 2).sentence
+
+
+def in_sight(scene, step, node=None):
+    """The panels that show at a step if no tab has been clicked."""
+    node = node or scene.layout
+    if isinstance(node, Tabs):
+        opened = Moment(scene, step)[node.follows] if node.follows else next(iter(node.tabs))
+        return in_sight(scene, step, node.tabs[opened])
+    children = getattr(node, "children", None)
+    return [panel for child in children for panel in in_sight(scene, step, child)] if children else [node]
+
+
+def test_the_first_step_gives_away_no_gain_and_no_winner():
+    scene = shown("restaurant").scene
+    first, second = (words_at(replace(scene, layout=Column(in_sight(scene, step))), step) for step in (0, 1))
+    assert all(secret in second and secret not in first for secret in ("0.541", "0.459", "✓"))
+    assert first.index("Alt |") < first.index("Pat |")
+    assert "H(Yes) = H(3, 3) = 1" in first
+
+
+@pytest.mark.parametrize(
+    "example", ["tennis", "iris", "regression", "overfitting", "choose-threshold", "ask-point"]
+)
+def test_at_most_four_panels_show_at_once(example):
+    assert len(in_sight(shown(example).scene, 1)) <= 4
+
+
+@pytest.mark.parametrize("example", ["restaurant", "iris", "gaps", "reduced-error"])
+def test_the_last_step_frames_exactly_the_finished_tree(example):
+    scene = shown(example).scene
+    view, end = view_with(scene, "nodes"), Moment(scene, scene.timeline.steps - 1)
+    nodes = pd.DataFrame(end.rows(view.tables["nodes"])).query("gone > @end.step")
+    assert (end[view.x.least_unit], end[view.y.least_unit]) == (0, 0)
+    assert 0.5 < nodes.own_last.min() - end[view.x.low] < 1
+    assert 0.5 < end[view.x.high] - nodes.own_last.max() < 1
+    assert 0.5 < end[view.y.low] - nodes.depth.max() < 1
+
+
+def test_the_ending_counts_every_leaf_that_is_not_pure():
+    result = shown("lenses")
+    tree = result.run.tree
+    assert np.count_nonzero(tree.impurity[tree.leaves()]) == 2
+    assert "2 are not pure" in words_at(result.scene, -1)
+
+
+def test_a_deep_node_is_not_described_as_all_the_rows_that_pass_its_last_test():
+    assert "For the 4 rows in the branch Hun = Yes," in Moment(shown("restaurant").scene, 3).sentence
 
 
 def test_ties_empty_branches_and_zero_gain_are_said():

@@ -42,6 +42,17 @@ def test_play_step_back_choose_a_candidate_and_change_a_setting(screen):
     assert screen.slot("score") == number(mlviz.tree(data, criterion="gini").gains(0).gain.max())
 
 
+def test_ask_first_keeps_the_roots_gains_until_they_are_asked_for(screen):
+    screen.open("decision-tree")
+    screen.page.keyboard.press("a")
+    screen.press("Next step")
+    expect(screen.root.locator(".sentence.question")).to_contain_text("highest information gain at the root")
+    assert screen.root.locator("[data-slot=gain]:visible").count() == 0
+    screen.press("Next step")
+    screen.wait_for_step(1)
+    assert screen.slot("gain") == "0.247"
+
+
 def test_choose_a_feature_then_undo_it(screen):
     screen.open("decision-tree?example=beat-greedy")
     with screen.new_scene():

@@ -1,4 +1,4 @@
-"""The decision tree's scenes. `tree_view` and `rules_grid` also stand alone, in other lessons."""
+"""The decision tree's scenes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,11 +9,7 @@ from mlviz.runs.tree.run import TreeRun
 from mlviz.scenes import draw
 from mlviz.scenes.tree.asking import asking_scene
 from mlviz.scenes.tree.comparing import comparing_scene
-from mlviz.scenes.tree.diagram import tree_view
 from mlviz.scenes.tree.growing import growing_scene
-from mlviz.scenes.tree.listings import rules_grid
-
-__all__ = ["rules_grid", "tree_view"]
 
 
 @draw.register

@@ -67,35 +67,30 @@ def asking_scene(run: TreeRun, example: Mapping[str, Any]) -> Scene:
     values = {name: column + column[-1:] * len(blended) for name, column in each.items()}
     values |= following | {"case": cases + blended, "answer": answers}
     plane = has_regions(run) and len(column) == 2
-    first: Node = picture
-    if plane:
-        first = Row(
-            [
-                picture,
-                regions(
-                    story, focus, asked=column[:, 0], editable=False, click="ask_point", hint="Click to ask"
-                ),
-            ]
-        )
     left = Tabs(
-        {"Tree": first, "Rows to ask": listings.examples_grid(run), "Rules": listings.rules_grid(run)}
+        {"Tree": picture, "Rows to ask": listings.examples_grid(run), "Rules": listings.rules_grid(run)}
     )
     fields = Grid(
         Table({"feature": np.arange(len(given)), "name": run.coding.names, "value": given}),
         [Col("The example", "<<name>>", left=True), Col("", "**<<value>>**")],
         key="feature",
     )
-    side = Column([fields, _path(run, nodes, each, answers)], ("7em", 1) if len(given) <= 2 else (1, 1))
+    side: Node = Column([fields, _path(run, nodes, each, answers)], ("7em", 1) if len(given) <= 2 else (1, 1))
+    if plane:
+        boxes = regions(
+            story, focus, asked=column[:, 0], editable=False, click="ask_point", hint="Click to ask"
+        )
+        side = Tabs({"Regions": boxes, "Its path": side})
     lines = _lines(run, nodes, weights, ends, output[0])
     return Scene(
         "Ask the tree",
         Timeline(len(focus), "ask", pace=0.8),
         _SENTENCES,
         values,
-        Column([Row([left, side], (2.7 if plane else 2.1, 1)), Working(lines, inline=True)], (1, "4.4em")),
+        Column([Row([left, side], (1.4 if plane else 2.1, 1)), Working(lines, inline=True)], (1, "4.4em")),
         smooth=tuple(following),
         notes=[*run.coding.notes, *regions_notes(run)],
-        question="Where does the example go next?",
+        question="What happens to the example at the next node?",
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms.tree import Stop
-from mlviz.player import Axis, Table, View
+from mlviz.player import Axis, Key, Table, View
 from mlviz.player.notation import number
 from mlviz.player.theme import class_tone
 from mlviz.runs.tree import wording
@@ -19,8 +19,11 @@ from mlviz.scenes.tree import words
 from mlviz.scenes.tree.layout import tidy
 from mlviz.scenes.tree.sketch import sketch_layers, sketch_table
 
-_LEVEL, _LETTER, _TOO_WIDE = 90, 7.0, 800  # pixels
-_TOO_DEEP = 5
+_LETTER = 7.0  # pixels
+# The pixels between levels that a node needs: for a remark below it, for its counts, and for its name.
+_LEVEL, _COUNTED, _NAMED = 90, 77, 50
+_MOST_INSET_KEYS = 4
+_WIDTHS = {"question": 1, "answer": 1, "branch": 1, "counts": 0.8}  # in letters, for each character
 _BRIEFLY = {
     Stop.EMPTY: "empty",
     Stop.DEPTH: "at limit",
@@ -45,14 +48,17 @@ def _spec(sketching: bool) -> list[Any]:
         "max(datum.place, datum.from) > xDomain[0] - 1 && min(datum.place, datum.from) < xDomain[1] + 1"
     )
     unfolded = "!(length($toggled) && test(regexp('-(' + join($toggled, '|') + ')-'), datum.above))"
-    # Zoomed far out there is no room for words, so a node shrinks to its bar.
+    # With less room a node drops its counts, and then its words, down to a bare bar.
     shared = {
-        "roomy": f"xUnit > datum.unit * 0.75 && yUnit > {_LEVEL * 0.85}",
+        "roomy": f"xUnit > datum.unit * 0.7 && yUnit > {_NAMED}",
+        "tall": f"datum.roomy && yUnit > {_COUNTED}",
         # A branch of the node in focus is drawn at the edge of the view rather than beyond it.
         "at": "datum.near == $step && inrange(datum.from, xDomain) && span(xDomain) > datum.before + datum.after + 1"
         " ? clamp(datum.place, xDomain[0] + datum.before + 0.5, xDomain[1] - datum.after - 0.5) : datum.place",
-        "w": "min(0.47, datum.unit * 0.66 / xUnit)",
-        "h": "datum.roomy ? 27 / yUnit : min(0.2, 8 / yUnit)",
+        "w": "min(0.47 * datum.room, clamp(0.47 * xUnit, datum.card * 0.5 * datum.roomy, datum.card * 0.66) / xUnit)",
+        "h": "datum.tall ? 27 / yUnit : datum.roomy ? 15 / yUnit : min(0.2, 8 / yUnit)",
+        "bar": "datum.tall ? 0.5 : datum.roomy ? 8.5 : 0",
+        "thick": "datum.tall ? 4.5 : datum.roomy ? 2.5 : datum.h * yUnit",
         "fade": "datum.gone == $step ? 1 - 0.7 * $mix : datum.born == $step && $step ? $mix : 1",
     }
 
@@ -62,12 +68,13 @@ def _spec(sketching: bool) -> list[Any]:
         if table == "nodes":
             chart = chart.transform_calculate(
                 asks="datum.split <= $step && $step < datum.cut",
-                lit="datum.split == $step && $step || datum.judged == $step || datum.reached <= $step",
+                spot="$spot || $step",
+                lit="datum.spot && (datum.split == datum.spot || datum.judged == datum.spot) || datum.reached <= $step",
             )
         return (chart.transform_filter(where) if where else chart).transform_calculate(**columns)
 
-    def label(text: str, colour: str, down: float, where: str = "true", **style: Any) -> Any:
-        at = rows("nodes", f"datum.roomy && ({where})", x="datum.at", y=f"datum.depth + {down} / yUnit")
+    def label(text: str, colour: str, down: str, where: str = "true", **style: Any) -> Any:
+        at = rows("nodes", f"datum.roomy && ({where})", x="datum.at", y=f"datum.depth + ({down}) / yUnit")
         return charts.labels(at, text, colour, limit=expr("datum.w * xUnit * 2 - 4"), opacity=fade, **style)
 
     fade, taken = expr("datum.fade"), f"datum.reached < {NEVER} && datum.near <= $step"
@@ -86,13 +93,14 @@ def _spec(sketching: bool) -> list[Any]:
         "bars",
         x="datum.at + (datum.low * 2 - 1) * datum.w * (datum.roomy ? 0.86 : 1)",
         x2="datum.at + (datum.high * 2 - 1) * datum.w * (datum.roomy ? 0.86 : 1)",
-        y="datum.depth - (datum.roomy ? 4 / yUnit : datum.h)",
-        y2="datum.depth + (datum.roomy ? 5 / yUnit : datum.h)",
+        y="datum.depth + (datum.bar - datum.thick) / yUnit",
+        y2="datum.depth + (datum.bar + datum.thick) / yUnit",
     )
     folded = "datum.asks && (datum.untold || indexof($toggled, datum.node) >= 0)"
-    foot = (
-        f"{folded} ? datum.more : datum.cut <= $step ? 'pruned' : datum.split <= $step ? '' : datum.stopped"
-    )
+    why = "datum.cut <= $step ? 'pruned' : datum.split <= $step ? '' : datum.stopped"
+    foot = f"{folded} ? datum.more : yUnit < {_LEVEL - 2} ? '' : {why}"
+    keys = source("keys", x="xDomain[0] + 10 / xUnit", y="yDomain[1] + (10 + 19 * datum.place) / yUnit")
+    backing = keys.transform_calculate(x2="datum.x + datum.width / xUnit", y2="datum.y + 10 / yUnit")
     corner = source(
         None, "$about", x="xDomain[0]", y="yDomain[0]", x2="xDomain[1]", y2="yDomain[0] - 22 / yUnit"
     )
@@ -114,26 +122,37 @@ def _spec(sketching: bool) -> list[Any]:
             ),
             strokeWidth=expr("datum.lit ? 3.5 : 1.2"),
             strokeDash=expr("datum.waits > $step ? [4, 3] : [1, 0]"),
-            cornerRadius=expr("datum.roomy ? 8 : 2"),
+            cornerRadius=expr("datum.tall ? 8 : datum.roomy ? 5 : 2"),
             opacity=fade,
         ),
         charts.boxes(bars, "datum.tone", opacity=fade),
         label(
             "datum.asks ? datum.question : datum.answer",
             "datum.asks ? 'ink' : datum.tone",
-            -15,
+            "datum.tall ? -15 : -4",
             fontWeight=700,
         ),
-        label("datum.counts", "muted", 17),
-        label("datum.branch", f"{taken} ? 'model' : 'ink'", -36, "datum.depth > 0", fontWeight=600),
-        label(foot, "warn", 38, foot, fontStyle="italic"),
+        label("datum.counts", "muted", "17", "datum.tall"),
+        label(
+            "datum.branch",
+            f"{taken} ? 'model' : 'ink'",
+            "-datum.h * yUnit - 9",
+            "datum.depth > 0",
+            fontWeight=600,
+        ),
+        label(foot, "warn", "datum.h * yUnit + 11", foot, fontStyle="italic"),
+        charts.boxes(
+            backing.transform_calculate(x="xDomain[0]", y="datum.y - 10 / yUnit"), "paper", opacity=0.9
+        ),
+        charts.dots(keys, size=130),
+        charts.labels(keys, "datum.name", align="left", dx=11),
         charts.boxes(corner, "panel", opacity=0.92),
         charts.labels(corner, "$about", "ink", align="left", dx=4, dy=-10, limit=expr("width - 8")),
     ]
 
 
 def tree_view(run: TreeRun, title: str = "") -> View:
-    """The finished tree, the same at every step. It needs no scene value."""
+    """The whole finished tree, the same at every step."""
     return diagram(final_story(run).at_once(), title=title)[0]
 
 
@@ -144,28 +163,32 @@ def diagram(
     reached: Mapping[int, int] | None = None,
     preview: Sheet | None = None,
     overview: bool = False,
+    inset_key: bool = False,
     name: str = "focus",
     title: str = "",
 ) -> tuple[View, dict[str, Any]]:
     """The view, and the scene values with which it follows the node in `focus` at each step.
 
     `reached` lights a path: it gives the step at which each of its nodes is reached. `preview` sketches the
-    selected candidate's branches at step 0. `overview` zooms out from a large tree at the last step.
+    selected candidate's branches at step 0. `overview` fits the whole tree into the last step. `inset_key` draws
+    a short legend in the picture's corner, which saves the line above it.
     """
     run, tree, nodes = story.run, story.tree, story.drawn
     parent = np.searchsorted(nodes, tree.parent[nodes])
     x, depth, texts = tidy(parent), tree.depth[nodes], _texts(story, parent)
-    longest: float = max(len(text) for key in ("question", "answer", "branch") for text in texts[key])
-    longest = max(longest, *(len(text) * 0.8 for text in texts["counts"]))
-    unit = float(np.clip(longest * _LETTER + 14, 45, 130))
     judged = {verdict.node: step for step, verdict in story.verdicts.items()}
     split = story.split_at[nodes]
     arrival = np.array([(reached or {}).get(node, NEVER) for node in nodes.tolist()])
     before = np.maximum(nodes - tree.first_child[nodes[parent]], 0)
     standing = story.gone[nodes] == NEVER
     last_x = _closed_up(x, parent, standing)
+    room = np.minimum(_room(x, depth), np.where(standing, _room(last_x, np.where(standing, depth, -1)), 2))
+    letters = np.max([np.char.str_len(texts[key]) * share for key, share in _WIDTHS.items()], axis=0)
+    widths = np.clip(letters * _LETTER + 14, 45, 130)
+    unit = float((widths / room).max())
     shared = {
         "node": nodes,
+        "room": room.astype(np.float32),
         "own_x": x.astype(np.float32),
         "parent_x": x[parent].astype(np.float32),
         "own_last": last_x.astype(np.float32),
@@ -190,33 +213,62 @@ def diagram(
         "flow": (tree.size[nodes] / tree.size[0]).astype(np.float32),
     }
     owner, bars = _bars(story)
-    fixed = {"unit": unit, "closing": len(story.kinds) - 1}
-    least: list[Any] = [unit, _LEVEL]
+    fixed = {"unit": unit, "card": float(widths.max()), "closing": len(story.kinds) - 1}
+    ends: dict[str, Any] = _frame(x, depth) | {"across": 0.0, "down": 0.0}
     values: dict[str, Any] = {}
     if focus is not None:
+        ends |= {"across": unit, "down": _LEVEL if reached is None else _NAMED + 10}
         at = np.searchsorted(nodes, focus)
         values = {f"{name}_x": np.append(x[at[:-1]], last_x[at[-1]]), f"{name}_y": depth[at] - 0.3}
-        if overview and (np.ptp(last_x[standing]) * unit > _TOO_WIDE or depth[standing].max() > _TOO_DEEP):
-            close = np.arange(len(focus)) < len(focus) - 1
-            values |= {f"{name}_across": unit * close, f"{name}_down": _LEVEL * close}
-            least = [f"{name}_across", f"{name}_down"]
+        if overview:
+            last = _frame(last_x[standing], depth[standing]) | {"across": 0.0, "down": 0.0}
+            values |= {f"{name}_{end}": np.append([ends[end]] * (len(at) - 1), last[end]) for end in ends}
+            ends = {end: f"{name}_{end}" for end in ends}
+    keys = words.class_keys(run)
+    inset = keys if inset_key and len(keys) <= _MOST_INSET_KEYS else []
     view = View(
         _spec(preview is not None),
         {
             "nodes": Table(shared | columns | texts | fixed),
             "bars": Table({key: column[owner] for key, column in shared.items()} | bars | fixed),
+            "keys": _keys_table(inset),
             **({"sketch": sketch_table(preview)} if preview else {}),
         },
-        Axis(float(x.min()) - 0.55, float(x.max()) + 0.55, least_unit=least[0]),
-        Axis(max(int(depth.max()), 2) + 0.56, -0.4, least_unit=least[1]),
+        Axis(ends["left"], ends["right"], least_unit=ends["across"]),
+        Axis(ends["bottom"], -0.4, least_unit=ends["down"]),
         title=title,
-        legend=words.class_keys(run),
+        legend=[] if inset else keys,
         selects="about",
         toggles="node",
         zoom=True,
         follow=None if focus is None else (f"{name}_x", f"{name}_y"),
     )
     return view, values
+
+
+def _frame(x: np.ndarray, depth: np.ndarray) -> dict[str, float]:
+    return {
+        "left": float(x.min()) - 0.55,
+        "right": float(x.max()) + 0.55,
+        "bottom": max(int(depth.max()), 2) + 0.56,
+    }
+
+
+def _room(x: np.ndarray, depth: np.ndarray) -> np.ndarray:
+    """The width that each node may take, from 1 to 2: up to its neighbours, and within the picture."""
+    order, room = np.lexsort((x, depth)), np.empty(len(x))
+    gaps = np.where(np.diff(depth[order]) == 0, np.diff(x[order]), np.inf)
+    room[order] = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+    to_edge = np.minimum(x - x[depth >= 0].min(), x[depth >= 0].max() - x)
+    return np.clip(np.minimum(room, 1.1 + 2 * to_edge), 1, 2)
+
+
+def _keys_table(keys: list[Key]) -> Table:
+    names = [words.short(key.label, 14) for key in keys]
+    widths = [14 + _LETTER * len(name) for name in names]
+    return Table(
+        {"place": range(len(keys)), "name": names, "tone": [key.tone for key in keys], "width": widths}
+    )
 
 
 def _closed_up(x: np.ndarray, parent: np.ndarray, standing: np.ndarray) -> np.ndarray:
@@ -242,7 +294,6 @@ def _texts(story: Story, parent: np.ndarray) -> dict[str, list[str]]:
     ]
     features, stops, sizes = (array[nodes].tolist() for array in (tree.feature, tree.stop, tree.size))
     counts = (tree.value[nodes] * tree.size[nodes, None]).tolist()
-    measure = words.measure(run).name
     return {
         "above": above,
         "question": [words.feature_name(run, feature) if feature >= 0 else "" for feature in features],
@@ -257,13 +308,17 @@ def _texts(story: Story, parent: np.ndarray) -> dict[str, list[str]]:
         ],
         "stopped": [_BRIEFLY.get(stop, "") for stop in stops],
         "more": [f"+ {words.leaves_text(count)}" for count in story.leaves_below[nodes].tolist()],
-        "about": [
-            f"A leaf: {wording.REASONS[stop]}."
-            if stop
-            else f"{words.rows_text(size)}, {measure} {number(impurity)}. Double-click to fold."
-            for stop, size, impurity in zip(stops, sizes, tree.impurity[nodes].tolist(), strict=True)
-        ],
+        "about": [_about(story, node) for node in nodes],
     }
+
+
+def _about(story: Story, node: int) -> str:
+    """What pointing at a node says."""
+    tree, rows = story.tree, words.rows_text(story.tree.size[node])
+    if tree.stop[node]:
+        return f"A leaf of {rows}: {wording.REASONS[tree.stop[node]]}."
+    more = "Pruning makes it a leaf." if story.cut_at[node] < NEVER else "Double-click to fold."
+    return f"{rows}, {words.measure(story.run).name} {number(tree.impurity[node])}. {more}"
 
 
 def _bars(story: Story) -> tuple[np.ndarray, dict[str, Any]]:

@@ -56,46 +56,57 @@ def _marks(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def candidates_grid(sheet: Sheet, *, choosing: bool, narrow: bool) -> Grid:
-    run, ratio = sheet.run, sheet.run.settings.criterion == "gain_ratio"
-    names, score, most = [], np.maximum(scores(sheet), 0), np.zeros(len(run.grown.size))
-    np.maximum.at(most, sheet.node, score)
+def _names(sheet: Sheet) -> list[str]:
+    """A two-way split is named with its first branch."""
+    run, names = sheet.run, []
     for feature, labels in zip(sheet.feature.tolist(), sheet.labels, strict=True):
-        two_way = run.settings.binary or not run.coding.problem.categories[feature]
-        link = ": " if run.coding.problem.categories[feature] else " "
-        names.append(
-            words.feature_name(run, feature)
-            + (link + words.short(labels[0], 30) if labels and two_way else "")
-        )
-    columns = {
-        "candidate": np.arange(len(names)),
+        categories = run.coding.problem.categories[feature]
+        two_way = labels and (run.settings.binary or not categories)
+        branch = f"{':' * bool(categories)} {words.short(labels[0], 30)}" if two_way else ""
+        names.append(words.feature_name(run, feature) + branch)
+    return names
+
+
+def candidates_grids(sheet: Sheet, *, choosing: bool) -> tuple[Grid, Grid]:
+    """The candidates unscored, in an order that gives no winner away, and then with their gains."""
+    run, ratio = sheet.run, sheet.run.settings.criterion == "gain_ratio"
+    score, most = np.maximum(scores(sheet), 0), np.zeros(len(run.grown.size))
+    np.maximum.at(most, sheet.node, score)
+    both = {
+        "candidate": np.arange(len(score)),
         "node": sheet.node,
-        "name": names,
-        "weighted": sheet["weighted"],
-        "gain": sheet["gain"],
-        "ratio": sheet["ratio"],
-        "bar": (score / np.where(most > 0, most, 1)[sheet.node]).astype(np.float32),
-        **_marks(sheet),
+        "name": np.array(_names(sheet), dtype=object),
     }
     if choosing:
-        columns["id"] = choice_ids(sheet)
+        both["id"] = np.array(choice_ids(sheet), dtype=object)
+    order = unscored_order(sheet)
+    sizes = [
+        words.counts_text(row[row > 0][:5].tolist(), " + ") + " + …" * bool((row > 0).sum() > 5)
+        for row in sheet.sizes[order]
+    ]
+    unscored = {name: column[order] for name, column in both.items()} | {"sizes": sizes}
+    scored = both | {name: sheet[name] for name in ("weighted", "gain", "ratio")} | _marks(sheet)
+    scored["bar"] = (score / np.where(most > 0, most, 1)[sheet.node]).astype(np.float32)
     heads = [
         Col("Candidate", "<<name>>", left=True, tone="tone"),
-        *([] if narrow or ratio else [Col("Weighted", "<<weighted:f>>")]),
-        *([] if narrow and ratio else [Col("Gain", "<<gain:f>>", bar="" if ratio else "bar")]),
-        *([Col("Ratio", "<<ratio:f>>", bar="bar")] if ratio else []),
+        Col("Gain", "<<gain:f>>") if ratio else Col("Weighted", "<<weighted:f>>"),
+        Col("Ratio", "<<ratio:f>>", bar="bar") if ratio else Col("Gain", "<<gain:f>>", bar="bar"),
         Col("", "**<<mark>>**", tone="tone"),
     ]
-    return Grid(
-        Table(columns),
-        heads,
-        key="candidate",
-        choose=True,
-        where="node",
-        click="choose" * choosing,
-        button="Use",
-        title="Candidates" if narrow else "Candidates <<place>>",
-    )
+
+    def grid(columns: dict[str, Any], heads: list[Col]) -> Grid:
+        use = "choose" * choosing
+        return Grid(
+            Table(columns), heads, key="candidate", choose=True, where="node", click=use, button="Use"
+        )
+
+    plain = [Col("Candidate", "<<name>>", left=True), Col("Rows in each branch", "<<sizes>>")]
+    return grid(unscored, plain), grid(scored, heads)
+
+
+def unscored_order(sheet: Sheet) -> np.ndarray:
+    """Node by node, in the order of the table's columns."""
+    return np.lexsort((sheet.feature, sheet.node))
 
 
 def branches_grid(sheet: Sheet) -> Grid:

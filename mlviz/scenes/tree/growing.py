@@ -1,12 +1,13 @@
 """The main scene: the tree grows split by split, and is then pruned cut by cut."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mlviz.algorithms.tree import Stop
 from mlviz.algorithms.tree.sizes import log_tree_count
-from mlviz.player import Column, Node, Row, Scene, Tabs, Text, Timeline, Working
+from mlviz.player import Column, Node, Row, Scene, Tabs, Text, Timeline, View, Working
 from mlviz.player.notation import number, slot_text
 from mlviz.runs.tree import wording
 from mlviz.runs.tree.run import TreeRun
@@ -21,21 +22,22 @@ from mlviz.scenes.tree.thresholds import thresholds_view
 
 MOST_CANDIDATES = 640  # over all the nodes
 MOST_MATRIX_CLASSES = 12
-_PHASES = {"start": "grow", "split": "grow", "cut": "prune", "kept": "prune", "rest": "end", "end": "end"}
+_PHASES = {"start": "start", "split": "grow", "cut": "prune", "kept": "prune", "rest": "end", "end": "end"}
 _HERE = "For the <<size>> <<place>>,"
-_NEAR = "The split on **<<asked>>** <<place>>"
+_PANELS = {"start": "Candidates", "grow": "Gains", "prune": "Gains", "end": "Importance"}
+_NEAR = "<<Place>>, the split on **<<asked>>**"
 _SENTENCES = {
     "start": "The root holds all <<size>>: <<mixture>>. Their <<measure>> is [[model|<<impurity:f>>]]. "
-    "Each feature is scored by its <<score_name>>, and the best will be the first question.",
+    "Which question would unmix them best? Click a candidate to see its branches.",
     "stump": "The root holds all <<size>>: <<mixture>>. It stays a leaf, because <<reason>>.",
-    "split": f"{_HERE} **<<asked>>** has the highest <<score_name>><<among>>, [[good|<<score:f>>]]. <<outcome>>",
-    "tie": f"{_HERE} <<tied:n>> features [[warn|tie]] on <<score_name>>, at <<score:f>>, and the leftmost, "
+    "split": f"{_HERE} **<<asked>>** has the highest <<score_name>>, [[good|<<score:f>>]]<<among>>. <<outcome>>",
+    "tie": f"{_HERE} <<tied:n>> features [[warn|tie]] on <<score_name>>, at <<score:f>>, and the leftmost column, "
     "**<<asked>>**, is taken. <<outcome>>",
     "zero": f"{_HERE} [[warn|no split gains anything]]. The tree splits on **<<asked>>** anyway, "
     "since two questions together may do what neither does alone.",
     "chosen": f"{_HERE} you chose **<<asked>>**, with <<score_name>> [[good|<<score:f>>]]<<rival>>. <<outcome>>",
     "rest": "The other splits are made in the same way, too many to show one by one. The tree now has <<leaves>>.",
-    "end": "[[good|Finished]] with <<leaves>>, <<depth>> deep. <<ending>>",
+    "end": "[[good|Finished]], <<depth>> deep, with <<leaves>>. <<ending>>",
     "compared": "Your tree has **<<leaves>>** and is <<depth>> deep. <<ending>>",
 }
 _VERDICTS = {
@@ -64,7 +66,7 @@ def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
     )
     sheet = sheet_of(run, nodes, most)
     results = {"training": story.results()} | ({"held": story.results(held_out=True)} if run.held_out else {})
-    tree, following = diagram(story, focus=story.nodes, preview=sheet, overview=True)
+    tree, following = diagram(story, focus=story.nodes, preview=sheet, overview=True, inset_key=True)
     values = _values(story, sheet, greedy) | _errors(run, results) | following
     if run.held_out:
         lowest = np.lexsort((story.leaves(), values["held"]))[0]
@@ -77,14 +79,6 @@ def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
         values |= working.verdict_values(story) | _prices(run)
         sentences["cut"], sentences["kept"] = _VERDICTS[run.prune]
         lines += working.verdict_lines(story)
-    plane = has_regions(run)
-    side = Column(
-        [gains.candidates_grid(sheet, choosing=bool(greedy), narrow=plane), _results(story, results)],
-        ("9.2em" if greedy else "8em", 1) if features <= 2 else (1, 1.05),
-    )
-    top = Row(
-        [_pictures(story, sheet, nodes, tree, greedy), side], ((2.2 if greedy else 2.7) if plane else 1.85, 1)
-    )
     notes = [*run.coding.notes, *(run.held_out.notes if run.held_out else ()), *regions_notes(run)]
     notes += gains.choices_notes(run)
     if most < features:
@@ -96,44 +90,64 @@ def growing_scene(run: TreeRun, greedy: TreeRun | None) -> Scene:
         Timeline(len(story.kinds), "tree", pace=0.6 if len(story.kinds) < 15 else 1.5),
         sentences,
         values,
-        Column([top, Working(lines, inline=True)], (1, "9.4em")),
+        Column([_panels(story, sheet, tree, results, greedy), Working(lines, inline=True)], (1, "8.9em")),
         smooth=tuple(following),
         notes=notes,
         question="<<prompt>>",
+        given=("spot", "focus_x", "focus_y"),
     )
 
 
-def _pictures(story: Story, sheet: Sheet, nodes: np.ndarray, tree: Node, greedy: TreeRun | None) -> Tabs:
+def _panels(
+    story: Story, sheet: Sheet, tree: View, results: dict[str, np.ndarray], greedy: TreeRun | None
+) -> Row:
+    """Three panels. With the working that makes four, which is as many as a class can follow."""
     run = story.run
-    plane = regions(story, story.nodes) if has_regions(run) else None
-    tabs: dict[str, Node] = {"Tree": Row([tree, plane], (1.1, 1)) if plane else tree}
+    plane = regions(story, story.nodes, spot="spot") if has_regions(run) else None
+    unscored, scored = gains.candidates_grids(sheet, choosing=bool(greedy))
+    outcome, importance = _results(story, results), listings.importance_grid(run)
+    if plane and run.held_out and not greedy:  # overfitting shows in the regions and the errors together
+        outcome |= {"Gains": replace(scored, title="Candidates <<place>>"), "Importance": importance}
+        return Row([_pictures(story, sheet, tree, greedy), plane, Tabs(outcome)], (1.2, 1, 0.95))
+    tables = {"Candidates": unscored} if len(story.told) else {}
+    table = Tabs(tables | {"Gains": scored, "Importance": importance}, follows="panel")
+    if plane:
+        outcome = {"Regions": plane} | outcome
+    few = ("8.6em" if greedy else "7.9em", 1)
+    side = Column(
+        [table, Tabs(outcome) if len(outcome) > 1 else outcome["Error"]],
+        few if len(run.coding.names) <= 2 else (1, 1.05),
+    )
+    return Row([_pictures(story, sheet, tree, greedy), side], (1.4 if plane else 1.85, 1))
+
+
+def _pictures(story: Story, sheet: Sheet, tree: View, greedy: TreeRun | None) -> Tabs:
+    run = story.run
+    tabs: dict[str, Node] = {"Tree": tree}
     if greedy:
-        grown = [tree_view(run, "Yours"), tree_view(greedy, "Greedy")]
-        tabs["Compare"] = Row(grown)
-        tabs["Your splits"] = Column(
-            [gains.choices_grid(run), Text(_WHY_GREEDY, title="Why not try every tree?")]
-        )
-    tabs["Rows"] = listings.rows_grid(story, nodes)
+        tabs["Compare"] = Row([tree_view(run, "Yours"), tree_view(greedy, "Greedy")])
+        why = Text(_WHY_GREEDY, title="Why not try every tree?")
+        tabs["Your splits"] = Column([gains.choices_grid(run), why])
+    tabs["Rows"] = listings.rows_grid(story, np.union1d(story.told, [0]))
     tabs["Branches"] = gains.branches_grid(sheet)
     if not run.coding.problem.categories.all():
-        curve = thresholds_view(story, sheet, choosing=bool(greedy))
-        tabs["Thresholds"] = Row([curve, plane], (1.1, 1)) if plane else curve
+        tabs["Thresholds"] = thresholds_view(story, sheet, choosing=bool(greedy))
     tabs["Rules"] = listings.rules_grid(run)
     return Tabs(tabs)
 
 
 _WHY_GREEDY = (
     "A greedy tree takes the best next question and never looks back, so it need not be the smallest.",
-    "But there are too many trees to try. Over yes/no features there are "
+    "But there are too many trees to try. With d yes/no features there are "
     + ", ".join(
-        f"**{slot_text(round(10 ** log_tree_count(d)), 'n' * (d < 5))}** with {d}" for d in (3, 4, 5, 6)
+        f"**{slot_text(round(10 ** log_tree_count(d)), 'n' * (d < 5))}** for d = {d}" for d in (3, 4, 5, 6)
     )
     + ".",
     "Finding the smallest tree that fits is NP-hard, so no fast way is known.",
 )
 
 
-def _results(story: Story, results: dict[str, np.ndarray]) -> Tabs:
+def _results(story: Story, results: dict[str, np.ndarray]) -> dict[str, Node]:
     run, names = story.run, story.run.coding.classes.names if story.run.coding.classes else []
     errors = {name: error_of(result) for name, result in results.items()}
     tabs: dict[str, Node] = {"Error": errors_view(story.leaves(), errors, classes=bool(names))}
@@ -142,7 +156,7 @@ def _results(story: Story, results: dict[str, np.ndarray]) -> Tabs:
         title = f"<<{rows}_wrong:n>> of <<{rows}_rows:n>> {'validation ' * bool(run.held_out)}rows wrong"
         matrix = {"Confusion": confusion_panel(results[rows], names, title=title)}
         tabs = tabs | matrix if run.held_out or len(names) > 4 else matrix | tabs
-    return Tabs(tabs | {"Importance": listings.importance_grid(run)})
+    return tabs
 
 
 def _errors(run: TreeRun, results: dict[str, np.ndarray]) -> dict[str, Any]:
@@ -168,6 +182,9 @@ def _prices(run: TreeRun) -> dict[str, str]:
 def _values(story: Story, sheet: Sheet, greedy: TreeRun | None) -> dict[str, Any]:
     run, tree, nodes = story.run, story.tree, story.nodes.tolist()
     measure, candidate = words.measure(run), sheet.first_of(story.nodes)
+    selected = candidate.copy()
+    if len(story.told):
+        selected[0] = gains.unscored_order(sheet)[0]
     score, best = np.append(gains.scores(sheet), 0.0), sheet["best"]
     tied = [int(tree.candidates.best[tree.table[node]].sum()) if tree.candidates else 0 for node in nodes]
     places, sizes = (
@@ -189,22 +206,31 @@ def _values(story: Story, sheet: Sheet, greedy: TreeRun | None) -> dict[str, Any
             cases[step] = "tie"
     cases[0], cases[-1] = "start" if len(story.told) else "stump", "compared" if greedy else "end"
     prompts = {
-        "grow": f"What is the {measure.name} of the {{size}} {{place}}, and which feature will split them?",
-        "prune": "Will the split on {asked} {place} be cut or kept?",
+        "start": "",
+        "grow": f"What is the {measure.name} of the {{size}} {{place}}, and which feature will split them best?",
+        "prune": "Is the split on {asked} {place} worth keeping?",
         "end": "How well does the tree do now?",
     }
     phases = [_PHASES[kind] for kind in story.kinds]
+    if not len(story.told):  # the root's gains are why it stays a leaf
+        phases[0] = "grow"
+    posed = [
+        prompts[phase].format(size=size, place=place, asked=name)
+        for phase, size, place, name in zip(phases, sizes, places, asked, strict=True)
+    ]
+    if len(story.told):  # step 0 has told the root's impurity
+        posed[1] = f"Which feature has the highest {measure.score} at the root?"
     return {
         "case": cases,
         "phase": phases,
-        "prompt": [
-            prompts[phase].format(size=size, place=place, asked=name)
-            for phase, size, place, name in zip(phases, sizes, places, asked, strict=True)
-        ],
+        "prompt": posed,
         "node": story.nodes,
-        "candidate": candidate,
+        "panel": [_PANELS[phase] for phase in phases],
+        "spot": np.arange(len(nodes)),  # the step whose node is lit; "Ask first" takes the coming one
+        "candidate": selected,
         "x_candidate": candidate + (np.append(sheet.feature, 0)[candidate] > 0),
         "place": places,
+        "Place": [place[0].upper() + place[1:] for place in places],
         "size": sizes,
         "asked": asked,
         "score": score[candidate],
@@ -216,7 +242,7 @@ def _values(story: Story, sheet: Sheet, greedy: TreeRun | None) -> dict[str, Any
         "reason": wording.REASONS.get(tree.stop[0], ""),
         "measure": measure.name,
         "score_name": measure.score,
-        "among": " of those with at least the average gain" * run.settings.guards,
+        "among": ", of those with at least the average gain" * run.settings.guards,
         "leaves": [words.leaves_text(count) for count in story.leaves().tolist()],
         "depth": f"{run.depth} question{'s' * (run.depth != 1)}",
         "questions": run.questions,
@@ -233,7 +259,7 @@ def _outcome(story: Story, node: int) -> str:
         return "One branch is pure." if pure else "Neither branch is pure."
     if pure == len(stops):
         return "Both branches are pure." if pure == 2 else f"All {pure} branches are pure."
-    text = f"{pure or 'None'} of its {len(stops)} branches {'is' if pure <= 1 else 'are'} pure"
+    text = f"Of its {len(stops)} branches, {pure or 'none'} {'is' if pure <= 1 else 'are'} pure"
     return text + (f"; {empty} got no rows, so the majority here answers." if empty else ".")
 
 
@@ -242,10 +268,11 @@ def _ending(run: TreeRun) -> str:
     others = stops[~np.isin(stops, [Stop.PURE, Stop.EMPTY])]
     if not len(others):
         return "Every leaf is pure, so it fits the training rows perfectly, which need not mean that it fits new ones."
-    commonest = int(np.bincount(others).argmax())
-    count = int((others == commonest).sum())
-    each = "One leaf is not pure, because" if count == 1 else f"{count:,} leaves are not pure, each because"
-    return f"{each} {wording.REASONS[Stop(commonest)]}."
+    if len(set(others.tolist())) > 1:
+        return f"Of these, {len(others):,} are not pure, for different reasons. Point at a leaf to read why it stopped."
+    some = {len(stops): "None is pure. Each is a leaf", 1: "One is not pure. It is a leaf"}
+    subject = some.get(len(others), f"Of these, {len(others):,} are not pure. Each is a leaf")
+    return f"{subject} because {wording.REASONS[Stop(others[0])]}."
 
 
 def _comparison(run: TreeRun, greedy: TreeRun) -> str:

@@ -18,7 +18,7 @@ MOST_RULES, MOST_COLUMNS = 150, 10
 
 
 def rules_grid(run: TreeRun) -> Grid:
-    """The finished tree as if-then rules. It needs no scene value."""
+    """The finished tree as if-then rules."""
     tree = run.tree
     leaves = wording.leaves_in_order(tree)[:MOST_RULES]
     answers, tones = words.answers(run, tree.value[leaves])
@@ -35,7 +35,7 @@ def rules_grid(run: TreeRun) -> Grid:
             Col("If", "<<condition>>", left=True),
             Col(f"then {words.short(run.coding.target, 20)}", "**<<answer>>**", tone="tone"),
             Col("Rows", "<<size>>"),
-            *([Col("Right", "<<right:%>>")] if run.coding.classes else []),
+            *([Col("Correct", "<<right:%>>")] if run.coding.classes else []),
         ],
         title="The finished tree: a rule for each leaf"
         if run.leaves <= MOST_RULES

@@ -101,6 +101,8 @@ def thresholds_view(story: Story, sheet: Sheet, *, choosing: bool) -> View:
             [f"{ids[one]}{at!r}]" for one, at in zip(owner.tolist(), cut.tolist(), strict=True)]
         )
     height = (y - problem.y.min()) / (np.ptp(problem.y) or 1)
+    if problem.classes:  # rows with equal values would hide each other
+        height += np.random.default_rng(0).uniform(-0.4, 0.4, len(y)) / problem.classes
     tones = [class_tone(code) for code in y.tolist()] if problem.classes else "class0"
     threshold = np.where(has_curve, sheet["threshold"], 0.0)
     spans = {

@@ -124,5 +124,9 @@ def place(run: TreeRun, node: int) -> str:
     branch = wording.branch_texts(tree, run.coding, tree.table[parent], feature)[
         node - tree.first_child[parent]
     ]
-    link = " " if run.coding.problem.categories[feature] == 0 else " is "
-    return f"where {short(feature_name(run, feature), 24)}{link}{short(branch, 24)}"
+    deep = bool(tree.depth[node] > 1)  # there "where" would claim all the rows that pass this one test
+    link = ""
+    if run.coding.problem.categories[feature]:
+        link = "in " if branch.startswith("{") else "= " * deep
+        link = link if deep else f"is {link}"
+    return f"{'in the branch' if deep else 'where'} {short(feature_name(run, feature), 24)} {link}{short(branch, 24)}"

@@ -13,7 +13,7 @@ from mlviz.runs.tree.story import Story
 from mlviz.scenes.tree import words
 
 WRITTEN_OUT = 4  # classes or branches that a formula spells out
-_GROWING = {"phase": "grow"}
+_GROWING, _SCORED = {"phase": ["start", "grow"]}, {"phase": "grow"}
 _GAIN = r"\textcolor{good}{<<gain:f>>}"
 
 
@@ -68,9 +68,14 @@ def candidate_lines(sheet: Sheet) -> Iterator[Line]:
             continue
         filled = np.flatnonzero(sheet.sizes[candidate]).tolist()
         yield _branches_line(sheet, candidate, filled, name, ratio or row["known"] < 1, when)
-        yield _gain_line(sheet, candidate, filled, symbol, row, when)
+        yield _gain_line(sheet, candidate, filled, symbol, row, when | _SCORED)
         if ratio:
-            yield _ratio_line(sheet.sizes[candidate, filled], float(run.grown.size[node]), row, when)
+            yield _ratio_line(
+                sheet.sizes[candidate, filled], float(run.grown.size[node]), row, when | _SCORED
+            )
+    meaning = "this node's <<measure>>, less that of each branch v, weighted by its share of the n rows"
+    rule = rf"{symbol}(S) - \sum \frac{{n_v}}{{n}} {symbol}(v)"
+    yield Line("Gain", rule, meaning, when={"phase": "start"})
 
 
 def _relations(sheet: Sheet, figures: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -96,7 +101,11 @@ def _branches_line(
     classes, symbol = sheet.run.coding.problem.classes, words.measure(sheet.run).symbol
     labels, counts = sheet.labels[candidate], sheet.counts[candidate]
     parts = [
-        (words.short(labels[turn], 16), counts[turn], sheet.impurities[candidate, turn])
+        (
+            words.short(labels[turn], 16 if len(filled) > 2 else 24),
+            counts[turn],
+            sheet.impurities[candidate, turn],
+        )
         for turn in filled[:WRITTEN_OUT]
     ]
     if with_node:
@@ -188,9 +197,9 @@ def verdict_lines(story: Story) -> list[Line]:
             "U: the upper limit of the error rate at <<confidence:%>> confidence",
             when=judged,
         )
-        what, margin = "expected errors", " + 0.1"
+        what, margin, why = "expected errors", " + 0.1", " (C4.5 asks a split to save over 0.1)"
     else:
-        what, margin = "validation " + ("mistakes" if run.coding.classes else "squared error"), ""
+        what, margin, why = "validation " + ("mistakes" if run.coding.classes else "squared error"), "", ""
         first = Line(
             "As a leaf", rf"\text{{{what}}} = {leaf}", "if it answered <<answer>> for every row", when=judged
         )
@@ -200,13 +209,13 @@ def verdict_lines(story: Story) -> list[Line]:
         Line(
             "Verdict",
             rf"{leaf} \leq {subtree}{margin}",
-            "the leaf is no worse: [[bad|cut]]",
+            f"the split does not help{why}: [[bad|cut]]",
             when={"case": "cut"},
         ),
         Line(
             "Verdict",
             rf"{leaf} > {subtree}{margin}",
-            "the split helps: [[good|keep it]]",
+            f"the split helps{why}: [[good|keep it]]",
             when={"case": "kept"},
         ),
     ]
@@ -230,7 +239,6 @@ def verdict_values(story: Story) -> dict[str, Any]:
         "wrong": (n * (1 - tree.value[nodes].max(1))).round(9),
         "upper": as_leaf / n,
         "confidence": story.run.confidence,
-        "price": story.run.alpha or 0.0,
         "answer": words.answers(story.run, tree.value[nodes])[0],
         "leaf_is": relation(
             lambda rate: n * rate / (tree.size[0] if by_cost else 1), impurity if by_cost else as_leaf / n
@@ -254,6 +262,6 @@ def result_lines(run: TreeRun) -> Iterator[Line]:
         yield Line(label, f"{formula} = <<{name}{style}>>", remarks[name], when=ended)
     yield Line(
         "Size",
-        remark="<<leaves>>; a training row is asked <<questions>> questions on average.",
+        remark="<<leaves>>; the average number of questions for a training row is <<questions>>.",
         when={"case": ["end", "compared"]},
     )
