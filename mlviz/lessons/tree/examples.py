@@ -47,7 +47,6 @@ EXAMPLES = (
         "Choose a threshold",
         _PETALS | {"mode": "choose", "splits": '[[[],"petal length (cm)",null]]'},
         step=1,
-        prompt="Type a threshold, or click one under Thresholds. Can any other gain as much?",
     ),
     Example("ask", "Ask the tree", {"mode": "ask", "ask": "Rain, Mild, High, Strong"}),
     Example("ask-point", "Ask about a point", _PETALS | {"mode": "ask", "ask": "5, 1.6"}),
