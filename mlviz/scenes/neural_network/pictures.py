@@ -102,7 +102,7 @@ class Diagram:
         # A lone output labelled "+1" would read as a bias.
         outputs = classes[: self.counts[-1]] if self.counts[-1] > 1 else [f"p({classes[0]})"]
         self.names = run.inputs.names[: self.counts[0]], outputs
-        self.margins = [min(0.35 + 0.19 * max(map(len, names)), 3.0) for names in self.names]
+        self.margins = [min(0.4 + 0.26 * max(map(len, names)), 3.0) for names in self.names]
         room = WIDTH - sum(self.margins)
         pitch = min((HEIGHT - 0.8) / max(self.counts), 4.4)
         self.side = min(0.84 * pitch, room / (2.1 * len(self.counts) - 1.1), 2.0 if is_planar(run) else 0.7)
@@ -146,6 +146,7 @@ class Diagram:
             "units": Table(squares | {"unit": self.ids}),
             "edges": Table(edges, at="frame"),
             "names": self._names(),
+            "heads": self._heads(),
             "weights": self._weight_labels(ends, weights[frames], weights[1], moves) if few else _NOTHING,
             "values": self._value_labels(trip, moves) if few and moves else _NOTHING,
         }
@@ -167,14 +168,15 @@ class Diagram:
         layers = zip(self.run.network.layers(theta), pairwise(self.counts), strict=True)
         return np.concatenate([W[:inputs, :units].ravel() for (W, _), (inputs, units) in layers])
 
+    def _heads(self) -> Table:
+        hidden = range(1, len(self.counts) - 1)
+        full = ["inputs", *(f"layer {layer}" for layer in hidden), "output" + "s" * (self.counts[-1] > 1)]
+        short, room = ["in", *map(str, hidden), "out"], self.columns[1] - self.columns[0]
+        return Table({"x": self.columns, "y": HEIGHT - 0.3, "full": full, "short": short, "room": room})
+
     def _names(self) -> Table:
-        gap, hidden = self.side / 2 + 0.12, range(1, len(self.counts) - 1)
-        heads = ["inputs", *(f"layer {layer}" for layer in hidden), "output" + "s" * (self.counts[-1] > 1)]
+        gap = self.side / 2 + 0.12
         rows = [
-            (x, HEIGHT - 0.3, head, "center", "muted", 3.0)
-            for x, head in zip(self.columns, heads, strict=True)
-        ]
-        rows += [
             (self.columns[0] - gap, y, name, "right", "ink", self.margins[0])
             for y, name in zip(self.heights[0], self.names[0], strict=True)
         ]
@@ -193,7 +195,7 @@ class Diagram:
         for step, move in enumerate(moves, 1):
             if move.case == "update":
                 done[step : len(moves) + 1] |= self.ids[self.end] == unit_id(*move.unit)
-        across, up = (0.3 * ends[side] + 0.7 * ends[f"{side}2"] for side in "xy")
+        across, up = (0.35 * ends[side] + 0.65 * ends[f"{side}2"] for side in "xy")
         text = [[number(weight) for weight in row] for row in np.where(done, updated, weights)]
         return Table({"across": across, "up": up, "text": text, "tone": np.where(done, "change", "ink")})
 
@@ -213,7 +215,7 @@ class Diagram:
                 symbol = "a" if move.case == "forward" else "p"
                 rows.append((unit, 0, f"{symbol} = {number(trip.outputs[layer - 1][place])}", "ink", step))
         units, line, text, tone, since = map(np.array, zip(*rows, strict=True))
-        under = {"x": self.x[units], "y": self.y[units] - self.side / 2 - 0.3 - 0.45 * line}
+        under = {"x": self.x[units], "y": self.y[units] - self.side / 2, "line": line}
         return Table(under | {"text": text, "tone": tone}, since=since, until=len(moves) + 1)
 
     def _maps(self, thetas: np.ndarray, boxes: list[Any]) -> tuple[Field | None, np.ndarray]:
@@ -277,7 +279,10 @@ def _diagram_spec(thinnest: float, thickest: float) -> list[Any]:
             limit=expr("datum.room * xUnit"),
             fontWeight=600,
         ),
+        charts.labels(
+            source("heads"), "datum.room * xUnit > 52 ? datum.full : datum.short", "muted", fontWeight=600
+        ),
         charts.boxes(plates, "paper", cornerRadius=6),
         charts.labels(source("weights", x="datum.across", y="datum.up"), "datum.text", "datum.tone", **words),
-        charts.labels(source("values"), "datum.text", "datum.tone", **words),
+        charts.labels(source("values"), "datum.text", "datum.tone", dy=expr("12 + 17 * datum.line"), **words),
     ]
