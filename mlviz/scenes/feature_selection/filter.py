@@ -101,11 +101,7 @@ def _ranking(run: FilterRun) -> View:
         else [f"r = {number(r, zeros=True)}" for r in run.pearson.r[run.order]]
     )
     names = panels.starred(run.task)[run.order].tolist()
-    title = (
-        "information gain, in bits"
-        if run.by == "gain"
-        else "|r|, the size of the correlation with the target"
-    )
+    title = "information gain, in bits" if run.by == "gain" else "|r|, the size of the correlation"
     return View(
         _ranking_spec(),
         {"ranking": Table({"place": np.arange(count), "merit": merits, "text": texts})},

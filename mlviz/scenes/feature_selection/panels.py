@@ -162,10 +162,13 @@ def tile_layers(on: str, text: str, colour: str, share: str = "0", current: str 
             y2="datum.down + 1 - 2 / abs(yUnit)",
         )
 
-    def words(words: str, tone: str, dy: Any, **style: Any) -> Any:
+    size = "clamp(min(xUnit / 10, yUnit / 4), 14, 22)"
+
+    def words(words: str, tone: str, lines_down: str, **style: Any) -> Any:
+        style |= {"fontSize": expr(size), "dy": expr(f"({lines_down}) * {size}")}
         rows = source("tiles", x="datum.across + 0.5", y="datum.down + 0.5")
         return charts.labels(
-            rows, words, tone, dy=dy, limit=expr("xUnit - 10"), clip=True, baseline="middle", **style
+            rows, words, tone, limit=expr("xUnit - 10"), clip=True, baseline="middle", **style
         )
 
     return [
@@ -187,10 +190,10 @@ def tile_layers(on: str, text: str, colour: str, share: str = "0", current: str 
         words(
             "datum.name",
             f"({on}) ? 'ink' : 'muted'",
-            expr(f"({text}) ? -9 : 0"),
+            f"({text}) ? -0.64 : 0",
             fontWeight=expr(f"({on}) ? 700 : 400"),
         ),
-        words(text, colour, 8),
+        words(text, colour, "0.57"),
     ]
 
 

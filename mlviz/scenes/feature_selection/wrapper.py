@@ -116,7 +116,7 @@ def _working(run: SearchRun) -> Working:
             panels.score_line(
                 run.task,
                 panels.judged_on(run.task),
-                "of the <<features>> kept (the search never sees it)"
+                "of the <<features>> kept (hidden from the search)"
                 if len(run.task.test_y)
                 else "of the <<features>> kept",
             ),
