@@ -105,7 +105,7 @@ class Diagram:
         self.margins = [min(0.4 + 0.26 * max(map(len, names)), 3.0) for names in self.names]
         room = WIDTH - sum(self.margins)
         pitch = min((HEIGHT - 0.8) / max(self.counts), 4.4)
-        self.side = min(0.84 * pitch, room / (2.1 * len(self.counts) - 1.1), 2.0 if is_planar(run) else 0.7)
+        self.side = min(0.84 * pitch, room / (2.1 * len(self.counts) - 1.1), 1.8 if is_planar(run) else 0.7)
         self.columns = np.linspace(0, room - self.side, len(self.counts)) + self.margins[0] + self.side / 2
         self.heights = [
             (HEIGHT - 0.8) / 2 - pitch * (np.arange(count) - (count - 1) / 2) for count in self.counts
@@ -155,7 +155,7 @@ class Diagram:
             _diagram_spec(1.0, 9.0) if few else _diagram_spec(0.3, 5.0),
             tables,
             Axis(0, WIDTH),
-            Axis(0, HEIGHT),
+            Axis(-0.6 if few and moves else 0, HEIGHT),  # room for the lowest unit's δ
             equal=True,
             field=field,
             selects="unit",
