@@ -95,6 +95,10 @@ def total(terms: Iterable[Any]) -> str:
     return " + ".join(term if isinstance(term, str) else factor(term) for term in terms)
 
 
+def vector(values: np.ndarray) -> str:
+    return f"({', '.join(map(tex, values))})"
+
+
 def frac(top: Any, bottom: Any) -> str:
     return r"\frac" + "".join(f"{{{part if isinstance(part, str) else tex(part)}}}" for part in (top, bottom))
 

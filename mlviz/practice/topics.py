@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from mlviz.practice import linear, metrics, trees
+from mlviz.practice import descent, metrics, perceptron, regression, trees
 from mlviz.practice.parts import Problem
 from mlviz.runs.checks import check_choice, check_whole
 
@@ -24,11 +24,11 @@ TOPICS = {
     "gini": Topic("Gini impurity", trees.gini),
     "gain": Topic("Information gain", trees.gain),
     "best-split": Topic("The best split", trees.best_split),
-    "perceptron": Topic("A perceptron pass", linear.perceptron_pass),
-    "descent": Topic("A descent step", linear.descent_step),
-    "batches": Topic("Batches and epochs", linear.batches_and_epochs),
-    "ridge": Topic("Ridge in one variable", linear.ridge),
-    "correlation": Topic("Correlation", linear.correlation),
+    "perceptron": Topic("A perceptron pass", perceptron.perceptron_pass),
+    "descent": Topic("A descent step", descent.descent_step),
+    "batches": Topic("Batches and epochs", descent.batches_and_epochs),
+    "ridge": Topic("Ridge in one variable", regression.ridge),
+    "correlation": Topic("Correlation", regression.correlation),
     "metrics": Topic("Precision and recall", metrics.two_classes),
     "averages": Topic("Macro and micro", metrics.averages),
 }
