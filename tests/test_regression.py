@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 
 import mlviz
+from mlviz import progress
 from mlviz.lessons import links
 from mlviz.lessons.regression import LESSON
 from tests.awkward import TABLES, at_each_end, plays
@@ -246,3 +247,24 @@ def test_a_lasso_fit_shows_its_path_from_that_lambda():
     scene = mlviz.show(mlviz.least_squares(mlviz.load("ridge_three"), lasso=0.7)).scene
     assert scene.values["place"][scene.timeline.start] == 0.7
     assert scene.values["w0"][scene.timeline.start] == pytest.approx((8 / 3 - 0.7) / (4 / 3))
+
+
+@pytest.mark.parametrize("extra", ["plain", "twin", "constant"])
+def test_a_long_table_is_condensed_with_progress_and_the_same_answers(extra):
+    rng, n, heard = np.random.default_rng(0), 60_000, []
+    X = rng.normal(5, 1, (n, 10)) * np.geomspace(0.1, 10, 10)
+    X[:, 9] = {"plain": X[:, 9], "twin": X[:, 8], "constant": 0.1}[extra]
+    y = X[:, :9] @ rng.normal(size=9) + rng.normal(size=n)
+    data, centred = mlviz.load(pd.DataFrame(X).assign(y=y)), X - X.mean(0)
+    with progress.listening(heard.append):
+        fit = mlviz.least_squares(data)
+    assert max(heard) > 0.5
+    assert fit.singular == (extra != "plain")
+    assert fit.w == pytest.approx(np.linalg.lstsq(centred, y, rcond=1e-9)[0], abs=1e-8)
+    assert fit.centred_sums()[0] == pytest.approx(centred.T @ centred, abs=1e-4)
+    assert fit.eigenvalues == pytest.approx(np.linalg.eigvalsh(centred.T @ centred), abs=1e-4)
+    for penalty, rival in ("ridge", Ridge(0.2 * n)), ("lasso", Lasso(0.1, tol=1e-12, precompute=True)):
+        path = mlviz.penalty_path(data, penalty, at=0.2)
+        expected = rival.fit(X, y).predict(X)
+        assert np.abs(X @ path.w + path.b - expected).max() < 1e-6
+        assert path.mse == pytest.approx(np.mean((expected - y) ** 2))

@@ -60,8 +60,9 @@ class LeastSquaresFit(Model):
 
     def centred_sums(self) -> tuple[np.ndarray, np.ndarray]:
         """The same about the means, with no column of ones: Σ(x − x̄)² and Σ(x − x̄)(y − ȳ) for one feature."""
-        X, y = self.problem.centred()
-        return X.T @ X, exact(y @ X, np.abs(y) @ np.abs(X))
+        X, y = self.problem.centred
+        times = self.problem.rows_for_each
+        return times * (X.T @ X), times * exact(y @ X, np.abs(y) @ np.abs(X))
 
     def means(self) -> np.ndarray:
         """Of each column, then of the target."""
@@ -110,21 +111,21 @@ def least_squares(
 
 def solved(problem: Problem, ridge: float = 0.0) -> tuple[np.ndarray, int]:
     """θ by the closed form, and the rank. What is only rounding noise is 0, as by hand."""
-    X, y = problem.centred()
+    X, y = problem.centred
     with np.errstate(over="ignore", invalid="ignore"):
         w, rank = algorithm.closed_form(X, y, ridge)
     theta = problem.with_bias(w)
     effect = np.abs(w) * np.abs(X).max(0)
     theta[:-1] *= effect > 1e-14 * (effect.max() + np.abs(y).max() * (not ridge))
-    theta[-1] = exact(
-        theta[-1], (np.abs(problem.y).max() + np.abs(w) @ np.abs(problem.part()[0]).max(0)) / 100
-    )
+    raw, _ = problem.part()
+    largest = np.maximum(raw.max(0), -raw.min(0))
+    theta[-1] = exact(theta[-1], (np.abs(problem.y).max() + np.abs(w) @ largest) / 100)
     return theta + 0.0, rank + 1
 
 
 def lasso_path(problem: Problem, strengths: np.ndarray) -> np.ndarray:
     """A w for each λ."""
-    X, y = problem.centred()
+    X, y = problem.centred
     if X.shape[1] > MOST_LASSO_COLUMNS:
         raise InputError(
             f"Lasso takes at most {MOST_LASSO_COLUMNS} columns, and this table makes {X.shape[1]:,}."

@@ -58,7 +58,7 @@ class PenaltyPath(Model):
 
     def bowl(self) -> tuple[np.ndarray, np.ndarray]:
         """The w with no penalty, and the C for which the MSE is its least plus (w − that)ᵀ C (w − that)."""
-        X, _ = self.problem.centred()
+        X, _ = self.problem.centred
         return solved(self.problem)[0][:-1], X.T @ X / len(X)
 
     def rival(self) -> np.ndarray:
@@ -66,7 +66,7 @@ class PenaltyPath(Model):
         other: Penalty = "lasso" if self.penalty == "ridge" else "ridge"
         low, high = _reach(self.problem, other)
         w = _weights(self.problem, other, np.geomspace(low / 100, high * 100, 1000))
-        X, y = self.problem.centred()
+        X, y = self.problem.centred
         # From X's sums, so that a thousand models cost the same on any number of rows.
         risks = (y @ y - 2 * w @ (y @ X) + (w @ (X.T @ X) * w).sum(1)) / len(y)
         return np.column_stack([np.interp(self.errors[:, 0], risks, path) for path in w.T])
@@ -84,7 +84,7 @@ def polynomial_fits(
     """Fit one feature with each degree from 0 to `degree`. `validation` is the share of rows to judge them on."""
     check_whole("The highest degree", degree, 1, MOST_DEGREE)
     problem = problem_of(data, degree=max(degree, 2), validation=validation, seed=seed)
-    X, y = problem.centred()
+    X, y = problem.centred
     w = np.zeros((degree + 1, problem.degree))
     for powers in range(1, degree + 1):
         w[powers, :powers], _ = algorithm.closed_form(X[:, :powers], y)
@@ -137,13 +137,13 @@ def _errors(problem: Problem, thetas: np.ndarray) -> np.ndarray:
 def _weights(problem: Problem, penalty: Penalty, strengths: np.ndarray) -> np.ndarray:
     if penalty == "lasso":
         return lasso_path(problem, strengths)
-    return algorithm.ridge_path(*problem.centred(), strengths)
+    return algorithm.ridge_path(*problem.centred, strengths)
 
 
 def _reach(problem: Problem, penalty: Penalty) -> tuple[float, float]:
     """The range of λ over which the weights go from nearly free to nothing."""
-    X, y = problem.centred()
-    curvatures = problem.eigenvalues() / len(X)
+    X, y = problem.centred
+    curvatures = problem.eigenvalues() / len(problem.parts[0])
     steepest = max(curvatures[-1], 1e-250) if curvatures[-1] > 0 else 1.0
     flattest = curvatures[curvatures > 1e-12 * steepest].min(initial=steepest)
     ratio = max(flattest / steepest, 1e-8 if problem.degree == 1 else 1e-5)

@@ -1,18 +1,19 @@
 """A table as a regression problem: the columns to weigh, the target, and the rows that are held out."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from mlviz.algorithms.losses import mse
-from mlviz.algorithms.regression import centred
 from mlviz.datasets import Dataset
 from mlviz.datasets.inputs import LARGEST_VALUE, Inputs, inputs_of
 from mlviz.datasets.targets import numbers_of
 from mlviz.errors import InputError
 from mlviz.player.notation import number
 from mlviz.runs.checks import check_data, check_whole
+from mlviz.runs.regression.condensing import blocks, condensed
 from mlviz.runs.training import held_out, standardised
 
 MOST_DEGREE = 15
@@ -35,15 +36,21 @@ class Problem:
         rows = self.parts[index] if len(self.parts) > 1 else slice(None)
         return self.columns.X[rows], self.y[rows]
 
+    @cached_property
     def centred(self) -> tuple[np.ndarray, np.ndarray]:
-        X, y = self.part()
-        return centred(X), centred(y)
+        """The training rows about their means. Many rows are condensed, which keeps means but not sums."""
+        return condensed(*self.part())
+
+    @property
+    def rows_for_each(self) -> float:
+        """How many training rows a row of `centred` stands for."""
+        return len(self.parts[0]) / len(self.centred[1])
 
     def eigenvalues(self) -> np.ndarray:
         """Of XᵀX about the means, smallest first. XXᵀ has the same ones but for zeros, and may be far smaller."""
-        X, _ = self.centred()
+        X, _ = self.centred
         found = np.abs(np.linalg.eigvalsh(X.T @ X if len(X) >= X.shape[1] else X @ X.T))
-        return np.sort(np.pad(found, (X.shape[1] - len(found), 0)))
+        return np.sort(np.pad(found, (X.shape[1] - len(found), 0))) * self.rows_for_each
 
     def with_bias(self, w: np.ndarray) -> np.ndarray:
         """θ for each w, with the b that takes the fit through the means."""
@@ -61,7 +68,7 @@ class Problem:
         """The MSE on each part of the rows, shaped (..., parts)."""
         tables = map(self.part, range(len(self.parts)))
         with np.errstate(over="ignore"):
-            return np.stack([mse.value(_linear(thetas, X), y) for X, y in tables], axis=-1)
+            return np.stack([_mse(thetas, X, y) for X, y in tables], axis=-1)
 
     def weights_frame(self, thetas: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(thetas, columns=[*(f"w[{name}]" for name in self.columns.names), "b"])
@@ -133,3 +140,9 @@ def _powers(X: np.ndarray, degree: int, span: tuple[float, float]) -> np.ndarray
 
 def _linear(thetas: np.ndarray, X: np.ndarray) -> np.ndarray:
     return thetas[..., :-1] @ X.T + thetas[..., -1:]
+
+
+def _mse(thetas: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """A block of rows at a time, since every model's prediction for every row would fill the memory."""
+    squares = [mse.row_value(_linear(thetas, X[rows]), y[rows]).sum(-1) for rows in blocks(*X.shape)]
+    return np.sum(squares, axis=0) / len(y)
