@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import mlviz
+from mlviz import progress
 from mlviz.lessons.perceptron import LESSON
 from mlviz.player import Grid, Plotly, View
 from mlviz.player.reading import Moment
@@ -178,3 +179,45 @@ def test_a_long_run_is_learned_in_full_and_shown_coarsely():
     check_scene(shown.scene)
     assert "All 60,000 examples were run" in " ".join(shown.scene.notes)
     assert (last(shown.scene)["w0"], last(shown.scene)["updates"]) == (shown.run.w[0], shown.run.updates)
+
+
+@pytest.mark.parametrize(("key", "step"), [("exam-table", 24), ("bias", 5)])
+def test_a_sum_that_is_zero_by_hand_is_not_called_approximate(key, step):
+    words = words_at(opened(key).scene, step)
+    assert "= 0\n" in words
+    assert "≈ 0\n" not in words
+
+
+def test_the_ending_says_when_a_row_is_on_the_boundary():
+    assert "scores 0, which predicts +1" in last(opened("and-gate").scene).sentence
+    assert "on its own side" in last(opened("lihang").scene).sentence
+
+
+def test_one_vs_rest_works_out_the_score_that_was_wrong():
+    words = words_at(opened("one-vs-rest").scene, 11)
+    assert "for A, which should say no" in words
+    assert "= 0.03\n" in words  # 3.49 × 1.23 − 1.12 × 2.02 − 2
+
+
+def test_the_new_row_is_scored_in_full():
+    assert r"\times 1 + (−1) = −1" in words_at(opened("films").scene, -1).split("The new row\n")[1]
+
+
+def test_the_curves_run_on_through_the_last_epoch():
+    scene = opened("rate").scene
+    chart = next(panel for panel in scene.panels() if "curves" in getattr(panel, "tables", ()))
+    assert chart.tables["curves"].columns["x"].max() == 5 * 16
+
+
+@pytest.mark.parametrize("strategy", ["one-vs-rest", "joint"])
+def test_one_long_epoch_and_its_scene_report_progress(strategy):
+    data, heard = (
+        mlviz.load(pd.DataFrame(np.eye(3)[np.arange(40_000) % 3]).assign(y=np.arange(40_000) % 7 % 3)),
+        [],
+    )
+    with progress.listening(heard.append):
+        run = mlviz.multiclass_perceptron(data, strategy=strategy, epochs=1)
+        assert max(heard) > 0.5
+        heard.clear()
+        mlviz.show(run)
+    assert max(heard) > 0.5

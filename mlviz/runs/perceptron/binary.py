@@ -70,9 +70,8 @@ class PerceptronRun:
     def weights(self) -> np.ndarray:
         """The model that training gives, with b last."""
         done = np.array([self.best_epoch * len(self.training) if self.best_epoch else len(self.order)])
-        return (self.trail.averages(done) if self.average else self.trail.weights(self.trail.updates(done)))[
-            0
-        ]
+        found = self.trail.averages(done) if self.average else self.trail.weights(self.trail.updates(done))
+        return found[0]
 
     @property
     def w(self) -> np.ndarray:
@@ -217,7 +216,7 @@ def perceptron(
     judged: list[int] = []
     best = 0
     for epoch, order in enumerate(epoch_orders(n, epochs, shuffle, seed)):
-        mistakes = learner.sweep(order, len(orders) * n)
+        mistakes = learner.sweep(order, epoch * n, epochs * n)
         orders.append(order)
         if patience and held:
             positive = algorithm.predicts_positive(algorithm.scores_under(held.X, learner.weights), at_zero)

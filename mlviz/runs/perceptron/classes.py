@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from mlviz import progress
 from mlviz.algorithms import perceptron as algorithm
 from mlviz.algorithms.counting import confusion
 from mlviz.algorithms.perceptron import AtZero
@@ -140,9 +141,10 @@ class _JointLearner:
         self._weights = np.zeros((classes, X.shape[1] + 1))
         self._mistakes: list[np.ndarray] = []
 
-    def sweep(self, order: np.ndarray, first_visit: int) -> int:
+    def sweep(self, order: np.ndarray, first_visit: int, planned: int) -> int:
         count = 0
         for part in chunks(len(order), self._weights.shape[1]):
+            progress.report((first_visit + part.start) / planned)
             wrong = algorithm.joint_epoch(self.X[order[part]], self.y[order[part]], self._weights, self.rate)
             found = np.array(list(wrong), dtype=np.int32).reshape(-1, 2)
             found[:, 0] += first_visit + part.start
@@ -169,8 +171,8 @@ class _OneVsRest:
             Learner(X, np.where(y == place, 1, -1), start, rate, at_zero) for place in range(classes)
         ]
 
-    def sweep(self, order: np.ndarray, first_visit: int) -> int:
-        return sum(learner.sweep(order, first_visit) for learner in self._all)
+    def sweep(self, order: np.ndarray, first_visit: int, planned: int) -> int:
+        return sum(learner.sweep(order, first_visit, planned) for learner in self._all)
 
     def trails(self, order: np.ndarray) -> list[Trail]:
         return [learner.trail(order) for learner in self._all]
@@ -204,7 +206,7 @@ def multiclass_perceptron(
     learner = _JointLearner(X, y, k, rate) if strategy == "joint" else _OneVsRest(X, y, k, rate, at_zero)
     orders: list[np.ndarray] = []
     for order in epoch_orders(len(X), epochs, shuffle, seed):
-        mistakes = learner.sweep(order, len(orders) * len(X))
+        mistakes = learner.sweep(order, len(orders) * len(X), epochs * len(X))
         orders.append(order)
         if not mistakes:
             break

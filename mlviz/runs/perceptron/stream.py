@@ -61,7 +61,7 @@ def online_perceptron(
     few = online.training.take(online.order[:repeat])
     order = np.arange(len(online.order)) % len(few)
     learner = Learner(few.X, few.y, online.trail.start, rate, at_zero)
-    learner.sweep(order, 0)
+    learner.sweep(order, 0, len(order))
     trail = learner.trail(order)
     settled = not (trail.visits >= len(order) - len(few)).any()
     passes = replace(

@@ -42,6 +42,8 @@ class Trail:
         total = algorithm.tallied(start)
         found = np.tile(total, (len(wanted), 1))
         for part in chunks(int(wanted[-1]), len(start)):
+            if part.start:
+                progress.report(part.start / wanted[-1])
             terms = algorithm.tallied(factors[part, None] * algorithm.with_one(self.X[self.rows[part]]))
             terms[0] += total
             sums = terms.cumsum(0)
@@ -60,10 +62,12 @@ class Learner:
     def weights(self) -> np.ndarray:
         return algorithm.settled(self._tally)
 
-    def sweep(self, order: np.ndarray, first_visit: int) -> int:
-        """Visit these rows, and count the mistakes."""
+    def sweep(self, order: np.ndarray, first_visit: int, planned: int = 0) -> int:
+        """Visit these rows, and count the mistakes. Progress is a share of the `planned` visits, if any."""
         count = 0
         for part in chunks(len(order), len(self.start)):
+            if planned:
+                progress.report((first_visit + part.start) / planned)
             rows = order[part]
             wrong = algorithm.epoch(self.X[rows], self.y[rows], self._tally, self.rate, self.at_zero)
             self._mistakes.append(np.fromiter(wrong, np.int32) + (first_visit + part.start))
@@ -80,15 +84,18 @@ def chunks(count: int, width: int) -> Iterator[slice]:
     return (slice(first, min(first + size, count)) for first in range(0, count, size))
 
 
-def batches(weights: np.ndarray, scores_each: int) -> list[np.ndarray]:
+def batches(weights: np.ndarray, scores_each: int) -> Iterator[np.ndarray]:
     """Sets of weights, a few at a time, so that their scores take little memory."""
-    return np.array_split(weights, min(len(weights), 1 + len(weights) * scores_each // 1_000_000))
+    count = min(len(weights), 1 + len(weights) * scores_each // 1_000_000)
+    for done, some in enumerate(np.array_split(weights, count)):
+        if done:
+            progress.report(done / count)
+        yield some
 
 
 def epoch_orders(rows: int, epochs: int, shuffle: bool, seed: int) -> Iterator[np.ndarray]:
     rng, in_file = np.random.default_rng(seed), np.arange(rows, dtype=np.int32)
-    for done in range(epochs):
-        progress.report(done / epochs)
+    for _ in range(epochs):
         yield rng.permutation(in_file) if shuffle else in_file
 
 

@@ -18,7 +18,7 @@ from mlviz.scenes.perceptron.plane import Picture, plane
 from mlviz.scenes.perceptron.space import space
 from mlviz.scenes.perceptron.steps import Grain, Steps, step_values, steps_of
 from mlviz.scenes.perceptron.studies import Study
-from mlviz.scenes.perceptron.weights import neuron, reading, weight_bars
+from mlviz.scenes.perceptron.weights import asked_lines, neuron, reading, weight_bars
 
 _MOST_CURVE_STEPS = 600
 _WRONG_NOW = "Wrong now: <<errors:n>> of <<n:n>>"
@@ -122,7 +122,8 @@ def _neuron_scene(steps: Steps, ask: Sequence[float] | None) -> Scene:
     tabs = Tabs(
         {"Weights": weight_bars(steps, 7), "Mistakes": mistakes_view(steps.moments), "Matrix": _matrix(steps)}
     )
-    side = Column([Working([working.TALLY, *working.full_lines(run)]), tabs], (1.2, 1))
+    lines = [working.TALLY, *working.full_lines(run), *asked_lines(run, ask)]
+    side = Column([Working(lines), tabs], (1.2, 1))
     sentences = {
         "start": "A perceptron multiplies each input by its weight, adds them up with the bias b, and compares the sum "
         "with 0. The bias is its answer before it sees any evidence.",
@@ -141,7 +142,9 @@ def _study_scene(steps: Steps, study: Study) -> Scene:
         "Mistakes per epoch": mistakes_view(steps.moments),
         "Matrix": _matrix(steps),
     }
-    side = Column([lines, Tabs(tabs)], (0.7 if steps.moments.by == "epoch" else 1.12, 1))
+    if study.stream:  # it has only the one epoch
+        del tabs["Mistakes per epoch"]
+    side = Column([lines, Tabs(tabs)], (0.85 if steps.moments.by == "epoch" else 1.12, 1))
     return _scene(
         steps,
         Row([picture.panel, side], (1.12, 1)),
@@ -153,15 +156,15 @@ def _study_scene(steps: Steps, study: Study) -> Scene:
 def _lifted_scene(steps: Steps) -> Scene:
     before, after = lifted.original(steps, _drawn(steps)), _picture(steps)
     below = Row([lifted.lifted_working(steps), mistakes_view(steps.moments, _WRONG_NOW)], (3.4, 1))
-    shape = "line" if steps.run.space.lift == "polar" else "plane"
+    shape = "straight line" if steps.run.space.lift == "polar" else "flat plane"
     sentences = {
-        "start": f"Each point gets new features (right), and the perceptron looks for a straight {shape} there. "
-        "Mapped back to the original inputs (left), that boundary can bend.",
+        "start": f"Each point gets new features, and the perceptron looks for a {shape} there. "
+        "Mapped back to the original inputs, that boundary can bend.",
     }
     if steps.run.outcome == "converged":
         sentences["end"] = (
-            f"[[good|Converged]] after <<total>>. In the new features a straight {shape} separates the classes; "
-            "the left picture shows the same boundary in the original inputs."
+            f"[[good|Converged]] after <<total>>. In the new features a {shape} separates the classes. "
+            "Mapped back, it is the boundary in the original inputs."
         )
-    layout = Column([Row([before.panel, after.panel]), below], (2.8, 1))
+    layout = Column([Row([before.panel, after.panel]), below], (2.6 if len(steps.run.w) == 2 else 2.15, 1))
     return _scene(steps, layout, before.values | after.values, sentences)

@@ -14,7 +14,7 @@ from mlviz.scenes.matrix import confusion_panel
 from mlviz.scenes.perceptron import working
 from mlviz.scenes.perceptron.curves import mistakes_view
 from mlviz.scenes.perceptron.plane import MARKS, point_layers
-from mlviz.scenes.perceptron.steps import RESTING, TESTED, Grain, dot, moments, spelled
+from mlviz.scenes.perceptron.steps import RESTING, TESTED, Grain, dot, moments, plus, spelled
 
 Polygon = list[tuple[float, float]]
 _MOST_CELLS = 14
@@ -101,19 +101,20 @@ def _arithmetic(run: MulticlassRun, visits: ClassVisits) -> dict[str, Any]:
         "moved": np.abs(visits.moves).sum(1),
         "k": len(names),
         "rate": run.rate,
-        "score": visits.scores[every, own],
     }
     for prefix, place, sign in (("", own, 1), ("other_", other, -1)):
         old, new = visits.before[every, place], visits.after[every, place]
         values |= spelled(f"{prefix}old_w", old[:, :-1]) | spelled(f"{prefix}w", new[:, :-1])
-        moved = relation(lambda w, rate, x: w + rate * x, old[:, :-1], sign * run.rate, X)
+        moved = relation(lambda w, rate, x: plus(w, rate * x), old[:, :-1], sign * run.rate, X)
+        score = visits.scores[every, place]
         values |= {
+            f"{prefix}score": score,
+            f"{prefix}score_is": relation(dot, old[:, :-1], X, old[:, -1], result=score),
             f"{prefix}old_b": old[:, -1],
             f"{prefix}b": new[:, -1],
             f"{prefix}w_is": np.bitwise_and.reduce(moved, axis=1),
         }
-    old = visits.before[every, own]
-    return values | {"score_is": relation(dot, old[:, :-1], X, old[:, -1], result=values["score"])}
+    return values
 
 
 def _working(run: MulticlassRun) -> Working:
@@ -125,7 +126,10 @@ def _working(run: MulticlassRun) -> Working:
         middle = f"= {step} <<{prefix}w_is:eq>>" if d <= 2 else "="
         return rf"{w} {sign} \textcolor{{change}}{{\eta x}} {middle} {working.vector(f'{prefix}w', d)}"
 
-    resting = {"case": RESTING}
+    def score(prefix: str) -> str:
+        return f"{working.SCORE} = {working.products(d, f'{prefix}old_')} <<{prefix}score_is:eq>> <<{prefix}score>>"
+
+    own, resting = "The score of row <<number>> for its own class, <<truth>>", {"case": RESTING}
     rule = (
         "A class's perceptron should score its own rows above 0, and all others below"
         if run.strategy == "one-vs-rest"
@@ -134,7 +138,13 @@ def _working(run: MulticlassRun) -> Working:
     return Working(
         [
             working.TALLY,
-            working.score_line(d, "The score of row <<number>> for its own class, <<truth>>"),
+            Line(own, score(""), when={"case": "right"}),
+            Line(own, score(""), when={"case": "wrong", "raised": 1}),
+            Line(
+                "The score of row <<number>> for <<other>>, which should say no",
+                score("other_"),
+                when={"case": "wrong", "raised": 0},
+            ),
             Line(
                 "Raise **<<truth>>**; its b goes from <<old_b>> to <<b>>",
                 update("", "+"),
@@ -164,7 +174,7 @@ def _scores(run: MulticlassRun, visits: ClassVisits, tested: np.ndarray) -> Grid
         "name": charts.signed(run.classes.names),
         "tone": [class_tone(place) for place in range(len(run.trails))],
         "score": scores,
-        "move": np.array(["keep", "+ ηx", "− ηx"])[moves],
+        "move": np.where(tested[:, None], np.array(["keep", "+ ηx", "− ηx"])[moves], ""),
         "verdict": np.where(moves, "bad", "muted"),
     }
     headings = [
@@ -172,7 +182,7 @@ def _scores(run: MulticlassRun, visits: ClassVisits, tested: np.ndarray) -> Grid
         Col("score", "<<score>>"),
         Col("w", "<<move>>", tone="verdict"),
     ]
-    return Grid(Table(columns), headings, title="Row <<number>>")
+    return Grid(Table(columns), headings, title="Row <<number>>'s scores")
 
 
 def _clipped(polygon: Polygon, sides: np.ndarray) -> Polygon:
@@ -195,7 +205,7 @@ def _regions_spec() -> list[Any]:
     regions, closed = source("regions"), {"interpolate": "linear-closed"}
     whole = source(None, x="xDomain[0]", x2="xDomain[1]", y="yDomain[0]", y2="yDomain[1]")
     return [
-        charts.boxes(whole, "faint", opacity=0.75),
+        charts.boxes(whole, "faint", opacity=0.5),
         charts.path(regions, "paper", 0, "region", fill=charts.tone("paper"), **closed),
         charts.path(
             regions, "datum.tone", 2, "region", fill=charts.tone("datum.tone"), fillOpacity=0.15, **closed
@@ -220,7 +230,9 @@ def _regions(run: MulticlassRun, states: np.ndarray, drawn: np.ndarray) -> View:
     for state, weights in enumerate(states):
         # A class whose weights are all 0 claims everything or nothing, by the rule at zero.
         blank = np.outer(~weights.any(1), [0, 0, -1 if run.at_zero == "negative" else 1])
-        for region in range(k + apart):
+        for region in (
+            (k, *range(k)) if apart else range(k)
+        ):  # the blank one first, under the others' outlines
             if apart:
                 sides = (weights + blank) * np.where(np.arange(k) == region, 1, -1)[:, None]
             else:
@@ -241,7 +253,7 @@ def _regions(run: MulticlassRun, states: np.ndarray, drawn: np.ndarray) -> View:
         x,
         y,
         editable=charts.editable(run.inputs, keys),
-        legend=[*keys[:8], *MARKS, *[Key("several say yes (blank: none)", "ink", "area")] * apart],
+        legend=[*keys[:8], *MARKS, *[Key("several say yes (blank: none)", "faint", "area")] * apart],
     )
 
 

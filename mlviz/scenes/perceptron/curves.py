@@ -70,7 +70,7 @@ def _curves_spec() -> list[Any]:
         charts.segments(mark, "good", 2.5),
         charts.labels(mark, "datum.label", "good", align="left", dx=5, dy=-10, fontWeight=600),
         charts.path(so_far, "datum.tone", 2.2, "curve", strokeDash=expr("datum.dashed ? [5, 4] : [1, 0]")),
-        charts.dots(source("curves", "datum.step == min($step, $last - 1)"), size=70, shape="circle"),
+        charts.dots(source("curves", "datum.step == min($step, datum.last)"), size=70, shape="circle"),
     ]
 
 
@@ -85,9 +85,11 @@ def curves_view(
 ) -> View:
     """Against epochs or rows seen, whichever the steps are. `level` is a labelled horizontal line."""
     unit = when.rows if when.by == "epoch" else 1
-    x, steps = when.done / unit, np.arange(first_step, max(len(when.done) - 1, 1))
+    # After early stopping, the last step goes back to the best epoch's weights, which the curves have already.
+    x, steps = when.done / unit, np.arange(first_step, len(when.done) - bool(best_epoch))
     columns = {
         "step": np.tile(steps, len(curves)),
+        "last": int(steps[-1]),
         "x": np.tile(x[steps], len(curves)),
         "y": np.concatenate([curve.values[steps] for curve in curves]).astype(np.float32),
         "curve": np.repeat(np.arange(len(curves)), len(steps)),

@@ -14,6 +14,7 @@ from mlviz.scenes.perceptron.working import score_line, update_formulas, weights
 
 MOST_STATES = 200
 _PIXELS = 96, 64
+_MOST_FINE_STATES = 30  # so few can afford twice the pixels each way
 
 
 @charts.spec
@@ -29,9 +30,10 @@ def _spec() -> list[Any]:
 def _field(steps: Steps, middle: np.ndarray, half: float) -> Field:
     """Wider than the points, since the view may be."""
     reach = half * np.array([_PIXELS[0] / _PIXELS[1], 1]) * 1.12
+    counts = np.multiply(_PIXELS, 2 if len(steps.states) <= _MOST_FINE_STATES else 1)
     across, up = (
         middle[side] + reach[side] * ((np.arange(count) + 0.5) * 2 / count - 1)
-        for side, count in enumerate(_PIXELS)
+        for side, count in enumerate(counts)
     )
     grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     score = steps.run.score_all(steps.run.space.lifted(grid), steps.states).reshape(-1, len(up), len(across))
@@ -49,7 +51,7 @@ def original(steps: Steps, drawn: np.ndarray) -> Picture:
     polar = run.space.lift == "polar"
     pole = run.space.centre[None][:polar]
     x, y = (
-        charts.axis_over(inputs.X[:, side], inputs.names[side], include=pole[:, side].tolist())
+        charts.axis_over(inputs.X[:, side], inputs.names[side], margin=0.15, include=pole[:, side].tolist())
         for side in (0, 1)
     )
     low, high = np.array([(x.low, y.low), (x.high, y.high)], dtype=float)
@@ -90,7 +92,8 @@ def lifted_working(steps: Steps) -> Working:
             Line("Features", *rule, when={"case": RESTING}),
             Line("Features", worked, when=tested),
             score_line(d, "Score"),
-            Line("Update", r" \qquad ".join(update_formulas(d)), when={"case": MISTAKES}),
+            Line("Update w", update_formulas(d)[0], when={"case": MISTAKES}),
+            Line("Update b", update_formulas(d)[1], when={"case": MISTAKES}),
             weights_line(d, "Weights"),
         ],
         inline=True,

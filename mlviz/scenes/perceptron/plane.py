@@ -65,10 +65,21 @@ def _handle_layers() -> list[Layer]:
         y2="datum.py - datum.nx * datum.far",
     ).transform_filter("datum.length > 0 && $mix == 1")
     knobs = source("handles")
+    idle = "!$w0 && !$w1"  # then the handle is at the origin, and must not hide a point there
     return [
         charts.segments(preview, "ink", 1.5, strokeDash=[3, 3]),
-        charts.rings(knobs, "model", 520, 2, fill=charts.tone("paper"), fillOpacity=0.9),
-        charts.labels(knobs, "datum.label", "model", fontSize=17, fontWeight=700, fontStyle="italic"),
+        charts.rings(
+            knobs, "model", 520, 2, fill=charts.tone("paper"), fillOpacity=expr(f"{idle} ? 0 : 0.9")
+        ),
+        charts.labels(
+            knobs,
+            "datum.label",
+            "model",
+            dy=expr(f"{idle} ? -22 : 0"),
+            fontSize=17,
+            fontWeight=700,
+            fontStyle="italic",
+        ),
     ]
 
 
@@ -162,9 +173,8 @@ def plane(steps: Steps, drawn: np.ndarray, study: Study | None = None) -> Pictur
         tables["repeated"] = Table({"x": x, "y": y})
     if study and (study.rival or run.held):
         del tables["wrong"]
-        marks = [Key("held out: hollow", "muted", "ring")] * bool(held) + [
-            Key(study.rival, RIVAL, "dashed")
-        ] * bool(study.rival)
+        lines = [Key(study.own, "ink", "line"), Key(study.rival, RIVAL, "dashed")] * bool(study.rival)
+        marks = [*[Key("hollow: held out", "muted", "ring")] * bool(held), *lines, marks[2], marks[4]]
     margin = 0.25 if len(points) <= 8 else 0.1
     nothing = Table({"x": [], "y": []})
     by_hand = len(names) == 2 and not study and not run.space.lift

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from mlviz.algorithms.perceptron import exact
 from mlviz.datasets.dataset import counted
 from mlviz.player import Timeline
 from mlviz.player.notation import number, relation
@@ -138,8 +139,13 @@ def side_names(run: PerceptronRun) -> np.ndarray:
     return np.array([f"{name} ({sign})" for name, sign in zip(run.sides.names, ("+1", "−1"), strict=True)])
 
 
+def plus(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """As by hand, so that 0.2 + 0.1 − 0.3 is printed with = 0 and not with ≈ 0."""
+    return exact(first + second, np.abs(first) + np.abs(second))
+
+
 def dot(w: np.ndarray, x: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return (w * x).sum(1) + b
+    return exact((w * x).sum(1) + b, np.abs(w * x).sum(1) + np.abs(b))
 
 
 def step_values(steps: Steps) -> dict[str, Any]:
@@ -155,7 +161,7 @@ def step_values(steps: Steps) -> dict[str, Any]:
         ],
         "moves the boundary, and this point is now on its own side",
     )
-    moved = relation(lambda w, rate, x: w + rate * y[:, None] * x, old[:, :-1], run.rate, X)
+    moved = relation(lambda w, rate, x: plus(w, rate * y[:, None] * x), old[:, :-1], run.rate, X)
     return {
         **steps.moments.values(),
         **spelled("x", X),
@@ -170,6 +176,7 @@ def step_values(steps: Steps) -> dict[str, Any]:
         "truth": names[(y < 0).astype(int)],
         "guess": names[negative],
         "prediction": np.array(["+1", "−1"])[negative],
+        "label": np.where(y > 0, "+1", "−1"),
         "effect": effect,
         "start": listed(run.trail.start[:-1]),
         "start_b": run.trail.start[-1],
@@ -182,5 +189,5 @@ def step_values(steps: Steps) -> dict[str, Any]:
         "score_is": relation(dot, old[:, :-1], X, old[:, -1], result=visits.score),
         "new_score_is": relation(dot, new[:, :-1], X, new[:, -1], result=visits.new_score),
         "w_is": np.bitwise_and.reduce(moved, axis=1),
-        "b_is": relation(lambda b, rate: b + rate * y, old[:, -1], run.rate),
+        "b_is": relation(lambda b, rate: plus(b, rate * y), old[:, -1], run.rate),
     }

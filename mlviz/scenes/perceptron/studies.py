@@ -13,8 +13,10 @@ from mlviz.player.notation import number, relation
 from mlviz.runs.perceptron.binary import PerceptronRun
 from mlviz.runs.perceptron.space import Rows
 from mlviz.scenes.perceptron.curves import RIVAL, Curve, curves_view
-from mlviz.scenes.perceptron.steps import Steps, spelled
+from mlviz.scenes.perceptron.steps import TESTED, Steps, spelled
 from mlviz.scenes.perceptron.working import EPOCH_SENTENCE, vector
+
+_BEGUN = {"case": [*TESTED, "epoch", "end"]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class Study:
     lines: Sequence[Line]
     sentences: Mapping[str, str]
     values: Mapping[str, Any]
+    own: str = ""  # the name of the run's boundary, where it has a rival
     rival: str = ""  # the name of a second boundary, whose weights are the values rival_w0, ..., rival_b
     band: float = 0.0  # a margin to draw either side of it
     stream: int = 0  # if rows appear only as they arrive: how many of them the rival sees
@@ -86,7 +89,7 @@ def averaged(steps: Steps) -> Study:
                 "The average of w after each of <<done:n>> rows (b likewise)",
                 rf"\textcolor{{class3}}{{w_{{\text{{avg}}}}}} = {vector('sum', d, 'ink')} / <<done:n>> "
                 rf"<<mean_w_is:eq>> {vector('rival_w', d, RIVAL)}",
-                when={"case": ["epoch", "end", "right", "wrong", "zero"]},
+                when=_BEGUN,
             ),
             Line(
                 f"Wrong on the {kind} rows",
@@ -105,6 +108,7 @@ def averaged(steps: Steps) -> Study:
             + both,
         },
         values,
+        "plain",
         "averaged",
     )
 
@@ -118,9 +122,8 @@ def held_out(steps: Steps, held: Rows) -> Study:
     )
     errors = values["train_error"], values["held_error"]
     lines = [
-        Line(
-            "Rows wrong", rf"{_fraction('train', 'training', 'ink')} \qquad {_fraction('held', kind, RIVAL)}"
-        )
+        Line("Rows wrong", _fraction("train", "training", "ink")),
+        Line(latex=_fraction("held", kind, RIVAL)),
     ]
     sentences = {
         "epoch": f"{EPOCH_SENTENCE} Its weights get **<<held_error:%>>** of the [[class3|{kind} rows]] wrong."
@@ -172,15 +175,15 @@ def stream(steps: Steps, passes: PerceptronRun, held: Rows) -> Study:
         Curve("online", values["online_error"], "ink"),
         Curve("repeated passes", values["passes_error"], RIVAL),
     ]
-    tests = [Curve("", values["online_test"], "ink", True), Curve("", values["passes_test"], RIVAL, True)]
+    tests = [
+        Curve("on the test rows", values["online_test"], "ink", True),
+        Curve("", values["passes_test"], RIVAL, True),
+    ]
     lines = [
+        Line("Running error: mistakes so far / rows seen", _fraction("online", "online", "ink"), when=_BEGUN),
+        Line(latex=_fraction("passes", "passes", RIVAL), when=_BEGUN),
         Line(
-            "Running error: mistakes so far / rows seen",
-            rf"{_fraction('online', 'online', 'ink')} \qquad {_fraction('passes', 'passes', RIVAL)}",
-            when={"case": ["epoch", "end", "right", "wrong", "zero"]},
-        ),
-        Line(
-            f"Error on {len(held):,} test rows (dashed): online **<<online_test:%>>**, passes [[class3|<<passes_test:%>>]]"
+            f"Error on {len(held):,} test rows: online **<<online_test:%>>**, passes [[class3|<<passes_test:%>>]]"
         ),
     ]
     sentences = {
@@ -192,7 +195,7 @@ def stream(steps: Steps, passes: PerceptronRun, held: Rows) -> Study:
     }
     chart = curves_view(steps.moments, curves + tests, Axis(0, 0.7, "error"), first_step=1)
     return Study(
-        "Error", chart, lines, sentences, values, "repeated passes, over the ringed rows", stream=few
+        "Error", chart, lines, sentences, values, "online", "passes over the ringed rows", stream=few
     )
 
 
@@ -236,6 +239,7 @@ def bounded(steps: Steps, separator: Sequence[float]) -> Study:
             ),
         },
         values | {name: column[0] for name, column in _rival(line[None]).items()},
+        "learned",
         "known line and margin",
         band=bound.margin * float(np.linalg.norm(line)),
     )
@@ -263,7 +267,7 @@ def rates(steps: Steps, other: PerceptronRun) -> Study:
         ),
         [
             Line(
-                f"With [[class3|{names[1]}]], after <<rival_updates:n>> updates against <<updates:n>>",
+                f"With [[class3|{names[1]}]], whose update count is <<rival_updates:n>> against <<updates:n>>",
                 rf"\textcolor{{class3}}{{w}} = {vector('rival_w', d, RIVAL)} \qquad b = <<rival_b>>",
             )
         ],
@@ -277,5 +281,6 @@ def rates(steps: Steps, other: PerceptronRun) -> Study:
             + (" Here the rate can matter: it sets how soon the updates outweigh the start." * (not zero)),
         },
         _rival(other.trail.weights(theirs)) | {"rival_updates": theirs},
+        names[0],
         names[1],
     )

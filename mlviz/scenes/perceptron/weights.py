@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.player import Axis, Table, View
-from mlviz.player.notation import rounded
+from mlviz.player import Axis, Line, Table, View
+from mlviz.player.notation import relation, rounded
 from mlviz.runs.perceptron.binary import PerceptronRun
 from mlviz.runs.perceptron.space import numbers
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
 from mlviz.scenes.perceptron.plane import Picture, side_tones
-from mlviz.scenes.perceptron.steps import Steps, listed, side_names
+from mlviz.scenes.perceptron.steps import Steps, dot, listed, side_names, spelled
+from mlviz.scenes.perceptron.working import SCORE, products
 
 _MOST_BARS, _MOST_INPUTS = 20, 7
 
@@ -77,8 +78,8 @@ def _neuron_spec() -> list[Any]:
     plate = source(
         "inputs",
         middle="datum.y + (5 - datum.y) * 1.5 / 3.9",
-        x="4.2 - 33 / xUnit",
-        x2="4.2 + 33 / xUnit",
+        x="4.2 - min(33 / xUnit, 0.7)",
+        x2="4.2 + min(33 / xUnit, 0.7)",
         y="datum.middle - 11 / yUnit",
         y2="datum.middle + 11 / yUnit",
     )
@@ -113,6 +114,23 @@ def _neuron_spec() -> list[Any]:
     ]
 
 
+def _encoded(run: PerceptronRun, ask: Sequence[float]) -> np.ndarray:
+    inputs = run.space.inputs
+    given = numbers("The row to ask about", ask, len(inputs.names))
+    return run.space.lifted((given[None] - inputs.centre) / inputs.spread)
+
+
+def asked_lines(run: PerceptronRun, ask: Sequence[float] | None) -> list[Line]:
+    if ask is None:
+        return []
+    X = _encoded(run, ask)
+    score = run.score_each(X, run.weights)
+    slots = spelled("x", X) | {"score": score, "score_is": relation(dot, run.w, X, run.b, result=score)}
+    worked = f"{SCORE} = {products(len(run.w))} <<score_is:eq>> <<score>>"
+    numbers_in = {name: column.item() for name, column in slots.items()}
+    return [Line("The new row", worked, slots=numbers_in, when={"case": "end"})]
+
+
 def neuron(steps: Steps, ask: Sequence[float] | None) -> Picture:
     """A tested row meets the weights that tested it. The last step can show a new row, `ask`."""
     run = steps.run
@@ -120,9 +138,7 @@ def neuron(steps: Steps, ask: Sequence[float] | None) -> Picture:
     weights = np.where(steps.tested[:, None], steps.visits.before, steps.weights)
     showing = np.char.add("Row ", (run.training.places[steps.visits.row] + 1).astype(str)).astype(object)
     if ask is not None:
-        inputs = run.space.inputs
-        given = numbers("The row to ask about", ask, len(inputs.names))
-        X[-1], showing[-1] = run.space.lifted((given[None] - inputs.centre) / inputs.spread)[0], "The new row"
+        X[-1], showing[-1] = _encoded(run, ask)[0], "The new row"
     score = run.score_each(X, weights)
     largest = _largest(run, _MOST_INPUTS)
     wires = weights[:, [*largest, -1]]
@@ -151,7 +167,7 @@ def neuron(steps: Steps, ask: Sequence[float] | None) -> Picture:
         "gate": "> 0 ?" if run.at_zero == "negative" else "≥ 0 ?",
         "positive_tone": positive,
         "negative_tone": negative,
-        "asked": "" if ask is None else listed(given),
+        "asked": "" if ask is None else listed(np.array(ask, dtype=float)),
     }
     return Picture(view, values)
 

@@ -13,7 +13,7 @@ TALLY = Line("Mistakes per epoch: <<earlier>>[[bad|<<slips>>]]")
 _RULES = {
     "positive": "+1 if the score ≥ 0",
     "negative": "+1 if the score > 0",
-    "mistake": "a mistake if y × score ≤ 0",
+    "mistake": "the score's sign; 0 is always a mistake",
 }
 
 
@@ -26,14 +26,19 @@ def sentences(run: PerceptronRun) -> dict[str, str]:
         else "With w = 0 there is no boundary yet."
     )
     surface = "line" if len(run.w) <= 2 else "plane"
+    settled = "every row is on its own side."
+    if not run.score_all(run.training.X, run.weights).all():
+        side = "−1" if run.at_zero == "negative" else "+1"
+        settled = f"every row is right. A row on the boundary scores 0, which predicts {side}."
     where = " in the new features" * bool(run.space.lift)
     return {
-        "start": f"Start with [[model|w]] = (<<start>>) and b = <<b>>. {opening} Each row will be tested in turn.",
+        "start": f"Start with [[model|w]] = (<<start>>) and b = <<b>>. {opening} "
+        "An epoch tests each row once, in turn.",
         "right": f"{tested}, so the prediction is **<<guess>>**: [[good|correct]], and nothing changes.",
         "wrong": f"{tested}, so the prediction is **<<guess>>**: {update}",
         "zero": f"{tested}, which this rule counts as {update}",
         "epoch": f"{EPOCH_SENTENCE} Each mistake adds [[change|ηyx]] to [[model|w]].",
-        "end": "[[good|Converged.]] Epoch <<epoch:n>> had no mistake, so every row is on its own side. It took <<total>>."
+        "end": f"[[good|Converged.]] Epoch <<epoch:n>> had no mistake, so {settled} It took <<total>>."
         if run.outcome == "converged"
         else "[[warn|Stopped at the cap]] of <<cap>>, after <<total>>, with no epoch free of mistakes. "
         f"Either no {surface}{where} separates the classes, or it needs more epochs: the cap cannot tell which.",
@@ -77,7 +82,7 @@ def visit_lines(d: int) -> list[Line]:
     mistake = {"case": MISTAKES}
     return [
         score_line(d),
-        Line("Predicted <<prediction>>, but y = <<y>>: [[bad|update]]", when={"case": "wrong"}),
+        Line("Predicted <<prediction>>, but y = <<label>>: [[bad|update]]", when={"case": "wrong"}),
         Line("y × score = 0, which counts as a mistake: [[bad|update]]", when={"case": "zero"}),
         *(Line(latex=formula, when=mistake) for formula in update_formulas(d)),
     ]
@@ -100,11 +105,11 @@ def full_lines(run: PerceptronRun) -> list[Line]:
             when={"case": MISTAKES},
         ),
         weights_line(d),
-        Line(f"The score of a row x ({rule})", SCORE, when=resting),
+        Line("The score of a row x", SCORE, f"predict {rule}", when=resting),
         Line(
-            "On a mistake",
+            "On a mistake, where y is the row's label, +1 or −1",
             rf"{W} \leftarrow {W} + \textcolor{{change}}{{\eta y x}} \qquad b \leftarrow b + \textcolor{{change}}{{\eta y}}",
-            "with η = <<rate>>",
+            "rate η = <<rate>>",
             when=resting,
         ),
     ]
