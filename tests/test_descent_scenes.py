@@ -1,5 +1,6 @@
 """What the gradient descent lesson puts on the screen."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -177,3 +178,17 @@ def test_an_awkward_table_draws(name, settings):
 )
 def test_settings_at_the_ends_of_their_ranges_draw(example, changes):
     check_at_both_ends_of_the_knob(scene_of(example, **changes))
+
+
+@pytest.mark.parametrize("example", ["by-hand", "standardised", "outlier"])
+def test_no_step_goes_from_a_number_to_the_same_number(example):
+    scene = scene_of(example)
+    said = "\n".join(Moment(scene, step).sentence for step in range(scene.timeline.steps))
+    assert "barely changes" in said
+    assert not re.search(r"from (\S+) to \1\.$", said, re.MULTILINE)
+
+
+def test_momentum_is_explained_and_not_described_as_plain_descent():
+    words = words_at(scene_of("momentum"), 0)
+    assert "β = 0.8" in words
+    assert "η times the slope" not in words

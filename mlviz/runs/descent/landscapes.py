@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from mlviz import progress
 from mlviz.algorithms import losses
 from mlviz.algorithms.curves import Curve
 from mlviz.algorithms.descent import Gradient, batches, descend, largest_stable_rate, linear_gradient
 
 ALL = slice(None)
-MAP_ROWS = 400
+MAP_ROWS = 600
 _CELLS_AT_ONCE = 1_000_000
 
 
@@ -143,7 +144,11 @@ class LinearLandscape:
         """`measure` of a stack of θ, taken a few at a time so that their predictions fit in memory."""
         stack = theta.reshape(-1, theta.shape[-1])
         few = max(1, _CELLS_AT_ONCE // self.n)
-        found = np.concatenate([measure(stack[first : first + few]) for first in range(0, len(stack), few)])
+        parts = [measure(stack[:few])]
+        for first in range(few, len(stack), few):
+            progress.report(first / len(stack))
+            parts.append(measure(stack[first : first + few]))
+        found = np.concatenate(parts)
         return found.reshape(theta.shape[:-1] + found.shape[1:])
 
     def losses(self, theta: np.ndarray) -> np.ndarray:

@@ -47,22 +47,26 @@ def curve_scene(run: CurveRun) -> Scene:
     picture: Node
     if single:
         picture = curve_view(terrain, reel)
-        start = "Start at w = <<new0>>. The [[warn|slope]] there says which way is uphill, so each step goes the other way"
+        start = "Start at w = <<new0>>. The [[warn|slope]] there says which way is uphill"
         lead = "At w = <<old0>> the [[warn|slope]] is <<grad0>>, so downhill is to the <<side>>."
     else:
         picture = Tabs({"Map": map_view(terrain, reel), "3-D surface": surface_panel(terrain, reel)})
-        start = "Start at w = (<<new0>>, <<new1>>). The [[warn|gradient]] points uphill, so each step goes the other way"
+        start = "Start at w = (<<new0>>, <<new1>>). The [[warn|gradient]] points uphill"
         lead = "The [[warn|gradient]] (<<grad0>>, <<grad1>>) points straight uphill."
     beside = {
         "Height": loss_view(reel, "f(w)", "step"),
         "Table": _table(reel, single),
         "Algorithm": words.pseudocode(run, "w", "f′(w)" if single else "∇f(w)"),
     }
+    if run.schedule.momentum:
+        start += ". With momentum, it is added to a velocity v, and each step is −ηv."
+    else:
+        start += ", so each step goes the other way, by the rate η times the slope."
     crowded = run.curve not in ("square", "corner") or run.schedule.momentum or run.schedule.decay
     return Scene(
         "Gradient descent",
         Timeline(reel.steps, "descent on a curve", counter="step <<update:n>> of <<planned:n>>", pace=1.5),
-        words.sentences(run, f"{start}, by the rate η times the slope.", lead, "f") | _STUCK,
+        words.sentences(run, start, lead, "f") | _STUCK,
         values | reel.values("step") | words.update_values(reel, [symbol]) | {"planned": reel.updates[-1]},
         Row(
             [picture, Column([_working(run, symbol), Tabs(beside)], (1.15 if crowded else 0.75, 1))],
@@ -102,7 +106,8 @@ def _working(run: CurveRun, symbol: Symbol) -> Working:
     height = (
         f"f(w) = {_written(function, symbol)} = {_written(function, symbol, 'new')} <<loss_is:eq>> <<loss>>"
     )
-    brief = bool(run.schedule.momentum or run.schedule.decay)
+    momentum = run.schedule.momentum
+    brief = bool(momentum or run.schedule.decay)
     return Working(
         [
             Line(
@@ -111,7 +116,9 @@ def _working(run: CurveRun, symbol: Symbol) -> Working:
                 f"<<grad_is:eq>> {tinted('warn', symbol.numbers('grad'))}",
                 when=MOVING,
             ),
-            *words.update_lines(run, [symbol], "Step against it"),
+            *words.update_lines(
+                run, [symbol], "Add it to the velocity, and step" if momentum else "Step against it"
+            ),
             Line("" if brief else "The new height", height, when=MOVING),
             Line("The height here", height, when=RESTING),
             *words.resting_lines(run, [symbol]),

@@ -59,7 +59,7 @@ def fit_view(
         values |= {"best_w": best[0], "best_b": best[-1] if run.bias else 0.0}
         legend = [
             Key("ŷ", "model", "line"),
-            Key("ŷ − y", "warn", "line"),
+            Key("ŷ − y before the step", "warn", "line"),
             Key("lowest MSE", "muted", "dashed"),
         ]
         options = {"editable": None if small else charts.editable(run.inputs, target=run.data.target)}
@@ -88,17 +88,18 @@ def _dots_and_batch() -> list[Any]:
 
 @charts.spec
 def _line_spec(bias: bool, in_batches: bool) -> list[Any]:
-    b = "$new1" if bias else "0"
+    b, old_b = ("$new1", "$old1") if bias else ("0", "0")
 
-    def residuals(table: str, where: str, width: float, opacity: float) -> Any:
-        rows = source(table, where, x2="datum.x", y2=near(f"$new0 * datum.x + {b}", "y"))
+    def residuals(table: str, where: str, width: float, opacity: Any) -> Any:
+        """To the line before the step, since those are the errors in its gradient."""
+        rows = source(table, where, x2="datum.x", y2=near(f"$old0 * datum.x + {old_b}", "y"))
         return charts.segments(rows, "warn", width, opacity=opacity)
 
     return [
-        *[residuals("points", "", 1.5, 0.75)] * (not in_batches),
+        *[residuals("points", "", 1.5, expr("$size < 30 ? 0.2 : 0.75"))] * (not in_batches),
         residuals("batch", "$moving && isValid(datum.x)", 3, 1),
         charts.boundary(("$best_w", "-1"), "$best_b", "muted", 2, strokeDash=[7, 5]),
-        charts.boundary(("$old0", "-1"), "$old1" if bias else "0", "model", 2, "$moving", opacity=0.3),
+        charts.boundary(("$old0", "-1"), old_b, "model", 2, "$moving", opacity=0.3),
         charts.boundary(("$new0", "-1"), b, "model", 3.5),
         *_dots_and_batch(),
     ]

@@ -11,6 +11,7 @@ from mlviz.runs.checks import check_choice
 from mlviz.runs.descent.landscapes import MAP_ROWS
 from mlviz.runs.descent.linear import LinearRun, LogisticRun
 from mlviz.scenes import draw
+from mlviz.scenes.charts import signed
 from mlviz.scenes.descent import words
 from mlviz.scenes.descent.fits import fit_view, weights_view
 from mlviz.scenes.descent.reel import Reel, reel_of
@@ -47,10 +48,10 @@ def linear_scene(run: LinearRun, large: Literal["loss", "data"] | None = None, p
         reel.values("update") | words.update_values(reel, symbols) | _counters(run, reel, sizes) | placing
     )
     values |= _sums(run, reel, symbols, sizes) | {"case": reel.each(reel.cases(reel.endings))}
-    name = LOSS_NAMES[run.loss]
+    name, rows = LOSS_NAMES[run.loss], "the batch" if schedule.per_epoch > 1 else "all rows"
     curve = {
         "Loss": loss_view(reel, name, "update"),
-        "Algorithm": words.pseudocode(run, "θ", "∇L on the batch"),
+        "Algorithm": words.pseudocode(run, "θ" if run.bias else "w", f"∇L on {rows}"),
     }
     main, other = (ground, {"Data": fit}) if large == "loss" else ({"Data": fit}, ground)
     below: Node = Row([Tabs(other), Tabs(curve)])
@@ -143,7 +144,7 @@ def _counters(run: LinearRun, reel: Reel, sizes: np.ndarray) -> dict[str, Any]:
     return run.counters(reel.updates) | {
         "m": sizes,
         "used": [
-            "the one row of this batch" if size == 1 else f"the {size:,} rows of this batch" for size in sizes
+            "a single row (m = 1)" if size == 1 else f"this batch of m = {size:,} rows" for size in sizes
         ],
         "n": schedule.n,
         "batch_size": schedule.batch_size,
@@ -169,12 +170,23 @@ def _sums(run: LinearRun, reel: Reel, symbols: list[Symbol], sizes: np.ndarray) 
 def _sentences(run: LinearRun) -> dict[str, str]:
     schedule, height = run.schedule, f"the {LOSS_NAMES[run.loss]}"
     if schedule.per_epoch > 1:
-        start = "Each update will estimate the [[warn|gradient]] from a batch of <<batch_size:n>>, and step against it."
-        lead = "The [[warn|gradient]] comes from <<used>> alone."
+        batch = "a single row" if schedule.batch_size == 1 else "a batch of <<batch_size:n>> rows"
+        start = f"Each update will estimate the [[warn|gradient ∇L]] from {batch}, and step against it."
+        lead = "The [[warn|gradient]] comes from <<used>>."
     else:
-        start = "Each update will work out the [[warn|gradient]] on every row, and step against it."
-        lead = "The [[warn|gradient]] on every row points uphill, so the weights move the other way."
-    return words.sentences(run, f"At the start {height} is <<loss>>. {start}", lead, height)
+        start = "Each update will work out the [[warn|gradient ∇L]] from all the rows, and step against it."
+        lead = "The [[warn|gradient]] points uphill, so the weights move the other way."
+    if schedule.momentum:
+        lead = "The [[warn|gradient]] is added to the velocity v, and the weights move against v."
+    return words.sentences(run, f"At the start {height} is L = <<loss>>. {start}", lead, height)
+
+
+def _sigmoid_lines(run: LinearRun) -> list[Line]:
+    if not isinstance(run, LogisticRun):
+        return []
+    meaning = "p is the probability of <<positive>>, for which y is 1; otherwise y is 0"
+    slots = {"positive": signed(run.sides.names)[0]}
+    return [Line(meaning, r"\sigma(z) = 1 / (1 + e^{-z})", slots=slots, when=RESTING)]
 
 
 def _working(run: LinearRun, symbols: list[Symbol]) -> Working:
@@ -196,7 +208,8 @@ def _working(run: LinearRun, symbols: list[Symbol]) -> Working:
         *words.update_lines(run, symbols),
         *[Line(latex=f"L = {loss} = <<loss>>", remark="with the new weights", when=MOVING)]
         * (not schedule.decay),
-        Line(latex=rf"{model} \qquad {now}", when=RESTING),
+        Line("θ holds w, then b" * bool(vector), rf"{model} \qquad {now}", when=RESTING),
+        *_sigmoid_lines(run),
         Line(latex=f"L = {loss} = <<loss>>", when=RESTING),
         *words.resting_lines(run, symbols),
     ]

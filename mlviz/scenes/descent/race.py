@@ -14,7 +14,7 @@ from mlviz.scenes import charts, draw
 from mlviz.scenes.charts import source
 from mlviz.scenes.descent.linear import LOSS_NAMES, terrain_of
 from mlviz.scenes.descent.reel import FRAMES, NOT_LIVE, Lanes, can_follow_knob, knob_rates
-from mlviz.scenes.descent.terrain import drawable, ground_layers
+from mlviz.scenes.descent.terrain import LOWEST, drawable, ground_layers
 
 MOST_TICKS = 130
 _CLOCKS = {"rows": "rows seen", "updates": "updates"}
@@ -62,11 +62,18 @@ def race_scene(race: Race, by: Literal["rows", "updates"] = "rows") -> Scene:
     top = 3 * float(loss[0, 0, 0]) or 1.0
     y = Axis(max(float(loss.min()) / 1.3, top * 1e-6), top, name, log=True)
     heights = drawable(np.clip(loss, float(y.low) / 10, top * 1e3))
+    most_rows = max(1, int(rows.max()))
     by_updates, by_rows = (
-        View(_race_spec(len(runs), False), {"paths": table(np.maximum(count, log), heights)}, axis, y)
-        for count, log, axis in (
-            (updates, 1, Axis(1, max(2, int(updates.max())), "updates", log=True)),
-            (rows, 0, Axis(0, max(1, int(rows.max())), "rows seen", whole=True)),
+        View(
+            _race_spec(len(runs), False),
+            {"paths": table(drawable(np.maximum(count, least)), heights)},
+            axis,
+            y,
+        )
+        # A log axis has no 0, so the start sits just before update 1.
+        for count, least, axis in (
+            (updates, 0.7, Axis(0.6, 1.3 * max(2, int(updates.max())), "updates", log=True)),
+            (rows, 0, Axis(-0.04 * most_rows, 1.05 * most_rows, "rows seen", whole=True)),
         )
     )
     keys = [Key(runner, class_tone(place), "line") for place, runner in enumerate(race.names)]
@@ -83,7 +90,7 @@ def race_scene(race: Race, by: Literal["rows", "updates"] = "rows") -> Scene:
             field=field,
             click="start_on_map",
             hint="Click to choose the start",
-            legend=keys,
+            legend=[*keys, LOWEST],
         )
         below = [by_updates, by_rows]
     else:
@@ -97,20 +104,14 @@ def race_scene(race: Race, by: Literal["rows", "updates"] = "rows") -> Scene:
         arrays[f"regime{place}"] = lane.verdict.regime
     values = {key: lanes[0].each(array) for key, array in arrays.items()}
     notes = [f"Every update was run, and {len(ticks)} moments are shown."] * (len(ticks) < len(every))
+    lines = list(map(_line, runs, race.names, range(len(runs))))
+    working = Working(lines, title="Updates × rows in a batch = rows seen")
     return Scene(
         "A race of descents",
         Timeline(len(ticks), f"race by {by}", counter="<<clock:n>> <<clock_name>>", pace=6, anchor="clock"),
         _SENTENCES,
         values | {"clock": ticks, "clock_name": _CLOCKS[by], "loss_name": name},
-        Row(
-            [
-                main,
-                Column(
-                    [Working(list(map(_line, runs, race.names, range(len(runs))))), Row(below)],
-                    (0.2 + 0.2 * len(runs), 1.2),
-                ),
-            ]
-        ),
+        Row([main, Column([working, Row(below)], (0.3 + 0.2 * len(runs), 1.2))]),
         knob=lanes[0].knob("for every runner", coloured=False) if shared else None,
         notes=[*first.inputs.notes, *notes, *[NOT_LIVE] * (shared and not live)],
         question="Which runner will lead next?",
@@ -144,8 +145,8 @@ def _line(run: LinearRun, name: str, place: int) -> Line:
     # The last batch of an epoch may be short, and then the product is only an upper bound.
     sign = "=" if run.schedule.n % size == 0 else r"\geq"
     return Line(
-        latex=rf"\text{{updates}} \times m = <<updates{place}:n>> \times <<size:n>> {sign} <<rows{place}:n>> "
-        rf"\qquad \textcolor{{{tone}}}{{L = <<loss{place}>>}}",
+        latex=rf"<<updates{place}:n>> \times <<size:n>> {sign} <<rows{place}:n>> "
+        rf"\qquad \textcolor{{{tone}}}{{\text{{{LOSS_NAMES[run.loss]}}} = <<loss{place}>>}}",
         label=f"[[{tone}|<<name>>]]: <<regime{place}>>",
         slots={"name": name, "size": size},
     )

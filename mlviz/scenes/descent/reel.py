@@ -8,6 +8,7 @@ import numpy as np
 
 from mlviz.datasets.dataset import counted
 from mlviz.player import ByKnob, Knob
+from mlviz.player.notation import rounded
 from mlviz.runs.descent.run import ARRIVED, Descent
 from mlviz.runs.descent.tracing import Moves, Trace, Verdict
 from mlviz.scenes import charts
@@ -116,9 +117,11 @@ class Reel:
 
     def cases(self, endings: np.ndarray) -> np.ndarray:
         moves, overshot = self.moves, self.run.trace.overshot(self.moves)
+        far = (rounded(moves.after) != rounded(moves.before)).any(-1)
         effects = {
             "still": np.isclose(moves.after, moves.before, rtol=1e-12, atol=0).all(-1),
-            "level": overshot & np.isclose(self.loss, self.old_loss, rtol=1e-9, atol=0),
+            "level": overshot & far & np.isclose(self.loss, self.old_loss, rtol=1e-9, atol=0),
+            "slight": rounded(self.loss) == rounded(self.old_loss),
             "up": self.loss > self.old_loss * (1 + 1e-9),
             "over": overshot,
         }

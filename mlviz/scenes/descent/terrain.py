@@ -14,6 +14,7 @@ from mlviz.scenes.descent.contours import contour_lines
 from mlviz.scenes.descent.reel import Reel
 
 MOST_DOTS = 160
+LOWEST = Key("lowest point", "ink", "ring")
 _OFF_VIEW = 40  # how many views away a far point is drawn, since a canvas loses its way beyond that
 _SPARE = 2.1  # a view with one scale for both axes shows more than it was asked to
 
@@ -92,10 +93,9 @@ class Terrain:
 
 
 def ground_layers() -> list[Any]:
-    cross = "M-1-1L1 1M-1 1L1-1"
     return [
         charts.path(source("contours"), "faint", 1, by="line"),
-        charts.rings(source("minima"), "ink", 130, 2.5, shape=cross, clip=True),
+        charts.rings(source("minima"), "ink", 480, 2, clip=True),
     ]
 
 
@@ -162,7 +162,8 @@ def _curve_spec(dotted: bool) -> list[Any]:
 def curve_view(terrain: Terrain, reel: Reel) -> View:
     along = terrain.centre + terrain.half * np.linspace(-1, 1, 201)[:, None]
     heights = terrain.heights(along)
-    y = charts.axis_over(heights, terrain.height_name, margin=0.05, include=[0])
+    # With room above the curve for the hint.
+    y = charts.axis_over(heights, terrain.height_name, margin=0.05, include=[0, 1.05 * heights.max()])
     trail = (
         terrain.within_reach(reel.moves.after)[..., 0],
         drawable(np.minimum(reel.loss, _OFF_VIEW * float(y.high))),
@@ -198,6 +199,7 @@ def map_view(terrain: Terrain, reel: Reel, small: bool = False) -> View:
         Key("path", "model", "line"),
         Key("step", "change", "arrow"),
         Key("equal height", "faint", "line"),
+        LOWEST,
     ]
     return View(
         _map_spec(reel.steps <= MOST_DOTS),
@@ -248,7 +250,11 @@ def surface_panel(terrain: Terrain, reel: Reel) -> Plotly:
 @charts.spec
 def _loss_spec(long: bool) -> list[Any]:
     now = source(None, x="max($update, ceil(xDomain[0]))", y=near("$loss", "y"))
-    return [*_trail_layers(dotted=not long)[:2], charts.dots(now, "model", 110, clip=True)]
+    return [
+        *_trail_layers(dotted=not long)[:2],
+        charts.dots(now, "model", 110, clip=True),
+        _gone("xDomain[0]", "$loss"),
+    ]
 
 
 def loss_view(reel: Reel, name: str, counts: str) -> View:
@@ -266,5 +272,9 @@ def loss_view(reel: Reel, name: str, counts: str) -> View:
         else Axis(-0.03 * last, 1.03 * last, counts, whole=True)
     )
     return View(
-        _loss_spec(reel.steps > MOST_DOTS), {"trail": Table(trail)}, x, Axis(0, top, name), scrubs="update"
+        _loss_spec(reel.steps > MOST_DOTS),
+        {"trail": Table(trail)},
+        x,
+        Axis(-0.04 * top, top, name),
+        scrubs="update",
     )

@@ -65,6 +65,7 @@ def sentences(run: Descent, start: str, lead: str, height: str) -> dict[str, str
         "down": f"{lead} The [[change|step]] lowers {height} {change}.",
         "over": f"{lead} The step [[warn|overshoots]] the bottom, but still lowers {height} {change}.",
         "level": f"{lead} The step [[warn|overshoots]] to the same height, <<loss>>, on the other side.",
+        "slight": f"{lead} The [[change|step]] barely changes {height}, which stays near <<loss>>.",
         "up": f"{lead} {rise}",
         "still": "The slope is as good as 0 here, so the step is too: nothing moves.",
         "diverged": f"[[bad|Diverging.]] Each step overshoots by more than the last, and after <<ran>> {height} is "
@@ -76,7 +77,7 @@ def sentences(run: Descent, start: str, lead: str, height: str) -> dict[str, str
         "bounced": f"[[warn|Oscillating.]] After <<ran>> it still bounces from side to side, and {height} is "
         f"<<loss>>. {too_long}",
         "crawled": f"[[muted|Crawling.]] After <<ran>> {progress}, and {height} is <<loss>>. " + too_short,
-        "arrived": f"[[good|Converged.]] After <<ran>> it is at the bottom, where the slope is flat and {height} is <<loss>>.",
+        "arrived": f"[[good|Converged.]] After <<ran>> it is at the bottom, where the ground is flat and {height} is <<loss>>.",
         "neared": f"[[good|Converging.]] After <<ran>> {progress}, and {height} is <<loss>>. "
         "The steps shrink by themselves as the slope flattens.",
         "jittered": f"[[good|Converging.]] After <<ran>> it is close to the bottom, and {height} is <<loss>>. "
@@ -157,6 +158,12 @@ def resting_lines(run: Descent, symbols: list[Symbol]) -> list[Line]:
     if schedule.momentum:
         rules.insert(0, rf"v \leftarrow \beta v + {tinted('warn', symbols[0].slope)}")
     lines = [Line("Each update, with η = <<rate>>", r" \qquad ".join(rules), when=RESTING)]
+    if schedule.momentum:
+        lines.append(
+            Line("The velocity v keeps a share β = <<momentum>> of itself at each update", when=RESTING)
+        )
+    if schedule.decay:
+        lines.append(Line("After k updates the rate has fallen to η / (1 + <<decay>> k)", when=RESTING))
     if run.stable_rate and schedule.per_epoch == 1:
         top, numbers = (r"2(1 + \beta)", "2(1 + <<momentum>>)") if schedule.momentum else ("2", "2")
         terms = schedule.momentum, run.landscape.curvature
@@ -181,7 +188,7 @@ def pseudocode(run: Descent, name: str, slope: str) -> Code:
     body.append(f"{name} ← {name} − η{'v' if schedule.momentum else 'g'}")
     return Code(
         [
-            (f"choose a start for {name}", {"case": "start"}),
+            ("choose θ = (w, b)" if name == "θ" else f"choose a start for {name}", {"case": "start"}),
             *((line, None) for line in loops),
             *((f"    {line}", MOVING) for line in body),
             *[("until ‖g‖ < tolerance", {"case": "settled"})] * bool(schedule.tolerance),
