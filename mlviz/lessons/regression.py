@@ -97,7 +97,7 @@ _SETTINGS = (
         when=_in("degree", "penalty", "stopping"),
         more=True,
     ),
-    Number("rows", "Rows n", "How many rows the table has.", 10_000, 1, 1e9, when=_in("cost")),
+    Number("rows", "Rows n", "How many rows the table has.", 10_000, 1, 1e9, when=_in("cost"), hidden=True),
     Number(
         "epochs",
         "Epochs",

@@ -1,5 +1,6 @@
 """Scenes whose timeline is the epoch: SGD closing on the closed form, and early stopping."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from mlviz.scenes.regression.pictures import contour_table, drawn_rows, fit_view
 
 ARRIVED = 1e-3  # the share of the least MSE that is left to gain
 
+_THETA = "θ = (w, b)"
 _DIVERGED = (
     "[[bad|Diverged]] after epoch <<epoch:n>>: with η = <<rate>> each step overshoots by more than the last. "
     "Lower the rate, or standardise."
@@ -85,15 +87,17 @@ def sgd_scene(run: SgdFit) -> Scene:
                 r"\textcolor{model}{\text{MSE}} - \text{least} = \textcolor{model}{<<risk>>} - <<least>> "
                 "<<gap_is:eq>> <<gap>>",
             ),
-            Line("Each row", rf"{theta} \leftarrow {theta} - \eta_k \times 2 (\hat{{y}} - y) x"),
+            Line("Each row", rf"{theta} \leftarrow {theta} - \eta_k \times 2 (\hat{{y}} - y) x", _THETA),
             Line(
-                "Rate", r"\eta_k = \frac{<<rate>>}{1 + <<decay>> \times <<updates:n>>} <<eta_is:eq>> <<eta>>"
+                "Falling rate",
+                r"\eta_k = \frac{<<rate>>}{1 + <<decay>> \times <<updates:n>>} <<eta_is:eq>> <<eta>>",
             ),
         ],
         inline=True,
     )
     across = Axis(0, max(training.last, 1), "epoch", whole=True)
-    tabs = {"Gap": curves_view(np.arange(len(gaps)), gaps, across, "MSE above the least", tones=("model",))}
+    closing = curves_view(np.arange(len(gaps)), gaps, across, "MSE above the least", tones=("model",))
+    tabs = {"Gap": replace(closing, legend=())}
     weights = weights_grid(problem, thetas, closed_form=run.exact)
     below = {"The bowl": _bowl(run), **tabs} if len(run.w) == 1 else tabs
     return Scene(
@@ -164,6 +168,7 @@ def stopping_scene(run: EarlyStopping) -> Scene:
     rule = Line(
         "Each epoch",
         r"\textcolor{model}{\theta} \leftarrow \textcolor{model}{\theta} - <<rate>> \times \nabla \textcolor{class0}{\text{MSE}}",
+        _THETA,
     )
     curves = curves_view(
         places, training.losses, Axis(0.7, max(training.last, 2), "epoch", log=True), "MSE", places[best]
@@ -176,7 +181,7 @@ def stopping_scene(run: EarlyStopping) -> Scene:
         values,
         Row(
             [
-                fit_view(problem, training.thetas, (f"epoch {best:,}", run.theta)),
+                fit_view(problem, training.thetas, (f"best: epoch {best:,}", run.theta)),
                 Column([Working([*lines, rule], inline=True), below], ("11.5em", 1)),
             ],
             (1.2, 1),

@@ -35,7 +35,7 @@ _SENTENCES = {
     "stands would lose most of the digits, so the columns are centred and scaled before [[model|θ]] is solved for.",
     "singular": "[[warn|XᵀX is singular]]: <<reason>>, so many θ fit equally well. "
     "This is the minimum-norm answer, the one with the shortest w. Any λ > 0 would single one out.",
-    "done": "[[good|Done.]] No other [[model|w]] and [[model|b]] give a <<aim>> below <<cost>>.<<proviso>>",
+    "done": "[[good|Done.]] These [[model|w]] and [[model|b]] give the least <<aim>> that any can: <<cost>>.<<proviso>>",
 }
 
 
@@ -116,6 +116,7 @@ def closed_form_scene(fit: LeastSquaresFit) -> Scene:
     }
     first = "Eigenvalues" if fit.unpenalised.singular else "Rows" if size == 2 else "Weights"
     picture = fit_view(problem, thetas, ("λ = 0", fit.unpenalised.theta) if fit.ridge else None)
+    room = "18.5em" if size == 2 and n > _TALLEST else "22.5em"
     return Scene(
         "Ridge regression" if fit.ridge else "Least squares",
         Timeline(len(cases), "closed form", pace=0.6),
@@ -124,9 +125,7 @@ def closed_form_scene(fit: LeastSquaresFit) -> Scene:
         Row(
             [
                 picture,
-                Column(
-                    [working, Tabs({first: tables[first]} | tables)], ("18.5em" if size == 2 else "23em", 1)
-                ),
+                Column([working, Tabs({first: tables[first]} | tables)], (room, 1)),
             ],
             (1, 1.08),
         ),
@@ -189,7 +188,10 @@ def _lift(fit: LeastSquaresFit, lifted: np.ndarray, slot: _Formula) -> Worked:
             rf"n \lambda = {slot(n, 'n')} \times {slot(fit.ridge)} "
             f"{slot(relation(np.multiply, n, fit.ridge), 'eq')} {lift}",
         ),
-        ("I has a 0 in b's place", f"{_XTX} + {_LIFT} = {slot.matrix(lifted, lit=len(fit.w))}"),
+        (
+            "The identity matrix I has a 0 in b's place here",
+            f"{_XTX} + {_LIFT} = {slot.matrix(lifted, lit=len(fit.w))}",
+        ),
         (
             "The smallest eigenvalue, with the means taken away",
             f"{slot(least)} + {lift} {slot(relation(np.add, least, n * fit.ridge), 'eq')} {slot(least + n * fit.ridge)}",
@@ -332,4 +334,5 @@ def _eigenvalues(fit: LeastSquaresFit) -> Grid:
             Col("of XᵀX about the means", "<<plain>>", bar="share", tone="tone"),
             *[Col("with nλ added", "<<lifted>>", bar="lifted_share")] * bool(fit.ridge),
         ],
+        title="A matrix with an eigenvalue of 0 has no inverse",
     )

@@ -73,14 +73,14 @@ def cost_scene(run: LeastSquaresCost) -> Scene:
     )
     working = Working(
         [
-            Line("Forming XᵀX", r"n d^2 = <<n:n>> \times {<<place:n>>}^2 = <<forming:n>>"),
+            Line("Forming XᵀX, with d features", r"n d^2 = <<n:n>> \times {<<place:n>>}^2 = <<forming:n>>"),
             Line("Solving", r"\frac{d^3}{3} = \frac{{<<place:n>>}^3}{3} \approx <<solving:n>>"),
             Line(
                 "[[model|The closed form]] in all",
                 r"n d^2 + \frac{d^3}{3} \approx \textcolor{model}{<<closed:n>>}",
             ),
             Line(
-                "[[change|SGD]]: d to predict a row and d to update, for each row of each epoch",
+                "[[change|SGD]]: d to predict each row, and d to update",
                 r"2 d \times n \times \text{epochs} = 2 \times <<place:n>> \times <<n:n>> \times <<epochs:n>> "
                 r"= \textcolor{change}{<<sgd:n>>}",
             ),

@@ -46,6 +46,8 @@ _PENALTY_SENTENCES = {
     "Raising λ trades training error for smaller weights.",
     "shrinking": "At λ = <<place>> the [[change|penalty]] has shrunk [[model|<<measure>>]] from <<first_norm>> to <<norm>>, "
     "and the <<judged>> error is <<error>>. <<zeros>>",
+    "touching": "At λ = <<place>> the weights sit where the <<shape>> [[model|<<measure>> = <<norm>>]] just touches a "
+    "[[class0|contour of the MSE]]. A diamond often touches at a corner, where one weight is 0.",
     "dropped": "At λ = <<place>> the weight of **<<lost>>** is [[change|exactly 0]]: the error pulls on it by less "
     "than λ, so lasso leaves it out. <<zeros>>",
     "best": f"[[good|λ = <<place>> predicts unseen rows best]], with a {_VALIDATION} of <<error>>. "
@@ -173,21 +175,18 @@ def _penalty_words(run: PenaltyPath) -> dict[str, Any]:
     case = np.select(
         [held & (steps == run.best), dropped.any(1), steps == steps[-1], kept == 0, kept > 0.97],
         ["best", "dropped", "flat", "flat", "free"],
-        "shrinking",
+        "touching" if zero.shape[1] == 2 else "shrinking",
     )
     d = zero.shape[1]
-    zeros = [
-        f"It has zeroed {count:,} of {d:,} weights."
-        if count or run.penalty == "lasso"
-        else "Ridge takes no weight to exactly 0."
-        for count in zero.sum(1)
-    ]
+    none = "Ridge takes no weight to exactly 0." if run.penalty == "ridge" else "No weight is 0 yet."
+    zeros = [f"Weights at exactly 0: {count:,} of {d:,}." if count else none for count in zero.sum(1)]
     return {
         "case": case,
         "first_norm": run.norms[0],
         "zeros": zeros,
         "lost": np.array(run.problem.columns.names)[dropped.argmax(1)],
         "measure": "‖w‖²" if run.penalty == "ridge" else "‖w‖₁",
+        "shape": "disc" if run.penalty == "ridge" else "diamond",
         "judged": "validation" if held else "training",
         "error": run.errors[:, -1],
     }
@@ -196,9 +195,8 @@ def _penalty_words(run: PenaltyPath) -> dict[str, Any]:
 def _norm(run: PenaltyPath) -> tuple[Line, dict[str, Any]]:
     w, ridge = run.thetas[:, :-1], run.penalty == "ridge"
     written = range(w.shape[1])[:2]
-    terms = [f"{{<<w{j}:p>>}}^2" if ridge else rf"\lvert <<w{j}>> \rvert" for j in written] + [r"\cdots"] * (
-        w.shape[1] > 2
-    )
+    terms = [f"{{<<w{j}:p>>}}^2" if ridge else rf"\text{{|}}<<w{j}>>\text{{|}}" for j in written]
+    terms += [r"\cdots"] * (w.shape[1] > 2)
     norm = r"\| w \|^2" if ridge else r"\| w \|_1"
     line = Line(
         "The size of the weights; b is left out",
@@ -245,7 +243,7 @@ def _paths(run: PenaltyPath, across: Axis) -> View:
         scrubs="place",
         title=f"The {len(chosen)} largest of {len(names):,} weights"
         if len(chosen) < len(names)
-        else "Each weight's path; hollow is exactly 0" * (not named),
+        else f"Each weight's path{'; hollow is exactly 0' * (run.penalty == 'lasso')}" * (not named),
         legend=[Key(names[column], tone) for column, tone in zip(chosen[:named], tones, strict=False)],
     )
 
