@@ -19,6 +19,7 @@ from mlviz.lessons.catalog import lessons
 from mlviz.player.notation import number
 from mlviz.practice import TOPICS, Problem, mark, problem
 from mlviz.practice.parts import Part, Play
+from mlviz.ui.practice_memory import read_results, written_results
 from tests.scene_checks import words_at
 
 WAYS = {
@@ -254,3 +255,8 @@ def test_bad_requests_are_refused(call):
 def test_a_printed_address_keeps_its_problem():
     assert problem("entropy", 12).text.startswith("A bag holds 7 balls: 5 red, 1 blue and 1 yellow.")
     assert problem("descent", 5).table == {"x": [-1, 0, 3], "y": [1, 7, 3]}
+
+
+def test_damaged_results_from_the_browser_are_skipped():
+    results = {("gain", 12): True, ("best-split", 0): False}
+    assert read_results(f"<b>:1:1 gain:x:1 gini {written_results(results)} gini:1:1:1") == results

@@ -5,7 +5,20 @@ import numpy as np
 from mlviz.algorithms import losses
 from mlviz.algorithms.descent import batches, descend, linear_gradient
 from mlviz.player.notation import number
-from mlviz.practice.parts import Part, Play, Problem, Slip, Working, factor, frac, gives, tex, total, vector
+from mlviz.practice.parts import (
+    Part,
+    Play,
+    Problem,
+    Slip,
+    Working,
+    factor,
+    frac,
+    gives,
+    tex,
+    times,
+    total,
+    vector,
+)
 from mlviz.runs.descent.tracing import Schedule
 
 # In words, and the factor before the sum in its gradient as LaTeX.
@@ -24,8 +37,8 @@ def descent_step(rng: np.random.Generator) -> Problem:
     step = next(descend(gradient_of, start, rate, batches(n, None, 1)))
     (w, b), (words, scale) = start, _LOSSES[loss]
 
-    def scaled(times: float) -> list[float]:
-        return (start - times * rate * step.gradient).tolist()
+    def scaled(by: float) -> list[float]:
+        return (start - by * rate * step.gradient).tolist()
 
     def working() -> Working:
         errors = w * x + b - y
@@ -35,9 +48,7 @@ def descent_step(rng: np.random.Generator) -> Problem:
                 rf"\hat{{y}} - y = {vector(w * x + b)} - {vector(y)} = {vector(errors)}",
             )
         ]
-        products = [
-            rf"{factor(error)} \times {factor(value)}" for error, value in zip(errors, x, strict=True)
-        ]
+        products = [times(error, value) for error, value in zip(errors, x, strict=True)]
         for name, terms, slope in zip("wb", (products, errors), step.gradient, strict=True):
             partial = frac(r"\partial L", rf"\partial {name}")
             summed = rf"\sum (\hat{{y}} - y){'x' * (name == 'w')}"

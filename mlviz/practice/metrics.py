@@ -80,7 +80,7 @@ def averages(rng: np.random.Generator) -> Problem:
             lines.append(
                 (
                     f"Macro {title}: each diagonal cell over its {side}, averaged",
-                    f"{frac(1, 3)} ({shares}) = {tex(result)}",
+                    rf"{frac(1, 3)} \left({shares}\right) = {tex(result)}",
                 )
             )
         if harmonic:
@@ -92,7 +92,7 @@ def averages(rng: np.random.Generator) -> Problem:
             lines.append(
                 (
                     "Macro F1: each class's 2TP / (2TP + FP + FN), averaged",
-                    f"{frac(1, 3)} ({shares}) = {tex(f1)}",
+                    rf"{frac(1, 3)} \left({shares}\right) = {tex(f1)}",
                 )
             )
         pooled = f"{frac(total(each.tp), counts.sum())} = {tex(micro)}"

@@ -91,6 +91,11 @@ def factor(value: ArrayLike) -> str:
     return f"({text})" if text.startswith("{-") else text
 
 
+def times(first: ArrayLike, second: ArrayLike) -> str:
+    """Grouped, so that a line does not break inside it."""
+    return rf"{{{factor(first)} \times {factor(second)}}}"
+
+
 def total(terms: Iterable[Any]) -> str:
     return " + ".join(term if isinstance(term, str) else factor(term) for term in terms)
 

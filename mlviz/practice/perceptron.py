@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from mlviz.algorithms import perceptron
 from mlviz.algorithms.perceptron import AtZero
 from mlviz.player.notation import number
-from mlviz.practice.parts import Part, Play, Problem, Slip, Working, factor, tex, total, vector
+from mlviz.practice.parts import Part, Play, Problem, Slip, Working, factor, tex, times, total, vector
 
 
 def perceptron_pass(rng: np.random.Generator) -> Problem:
@@ -34,9 +34,7 @@ def perceptron_pass(rng: np.random.Generator) -> Problem:
         for row, x in enumerate(X):
             old, new = new, updated.get(row, new)
             score, step = old @ inputs[row], rf"{tex(rate)} \times {factor(y[row])}"
-            products = [
-                rf"{factor(weight)} \times {factor(value)}" for weight, value in zip(old, x, strict=False)
-            ]
+            products = [times(weight, value) for weight, value in zip(old, x, strict=False)]
             outcome = "a mistake" if row in updated else "right, so nothing changes"
             words = f"Row {row + 1} is predicted {'+1' if score >= 0 else '−1'}: {outcome}"
             lines.append((words, rf"w \cdot x + b = {total([*products, old[2]])} = {tex(score)}"))

@@ -18,6 +18,7 @@ from mlviz.practice.parts import (
     frac,
     gives,
     tex,
+    times,
     total,
 )
 
@@ -138,7 +139,7 @@ def _deviations(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
 
 def _sums(x: np.ndarray, y: np.ndarray) -> Working:
     dx, dy = x - x.mean(), y - y.mean()
-    products = total(rf"{factor(across)} \times {factor(up)}" for across, up in zip(dx, dy, strict=True))
+    products = total(times(across, up) for across, up in zip(dx, dy, strict=True))
     squares = [
         (
             f"The squares for {name}",

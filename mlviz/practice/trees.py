@@ -161,14 +161,14 @@ def best_split(rng: np.random.Generator) -> Problem:
     def working() -> Working:
         lines = [("All the rows", f"H = {_entropy_sum(counts[0].sum(0))}")]
         for name, own in zip(names, counts, strict=True):
-            told = ", ".join(
-                f"{value} {yes}:{no}"
+            told = "; ".join(
+                f"{value} has {yes} yes and {no} no"
                 for value, (yes, no) in zip(_COLUMNS[name], own, strict=False)
                 if yes + no
             )
             own = own[own.any(1)]
             split = impurity.gain(own)
-            lines.append((f"{name} (yes:no is {told}): the weighted entropy", _weighted_sum(own, split)))
+            lines.append((f"The weighted entropy after {name}, where {told}", _weighted_sum(own, split)))
             lines.append(
                 (
                     f"The gain of {name}",

@@ -10,6 +10,7 @@ from mlviz import practice
 from mlviz.practice import TOPICS
 from mlviz.practice.printing import LAST_SHEET, MOST_PROBLEMS, Sheet, question_html
 from mlviz.ui.controls import message
+from mlviz.ui.practice_memory import remember
 from mlviz.ui.practice_state import Attempt, PracticeState, practice_state
 
 _MIXED = "mixed"
@@ -17,11 +18,12 @@ _SIGNS = {"right": ":green[**✓ {}**]", "wrong": ":red[**✗ {}**]", "again": "
 _STYLE = """<style>
 .mlviz-question p { font-size: 1.2rem; line-height: 1.4; margin-bottom: 0.6rem; }
 .mlviz-question table { border-collapse: collapse; font-size: 1.05rem; }
-.mlviz-question :is(th, td) { border: 1px solid #8886; padding: 0.12rem 1rem; text-align: center; }
+.mlviz-question :is(th, td) { border: 1px solid #8886; padding: 0.12rem 0.7rem; text-align: center; }
 .mlviz-progress { display: grid; grid-template-columns: 1fr auto; gap: 0 0.5rem; font-size: 0.9rem; }
 .mlviz-progress div { grid-column: span 2; height: 5px; margin-bottom: 0.4rem; border-radius: 3px; }
 .st-key-solution { gap: 0.2rem; }
-.st-key-solution [data-testid="stMarkdownContainer"] p { margin-bottom: 1.3rem; line-height: 2.3; }
+.st-key-solution [data-testid="stMarkdownContainer"] p { margin-bottom: 1.3rem; }
+.st-key-solution .katex { display: inline-block; margin-top: 0.3rem; line-height: 1.9; }
 </style>"""
 
 
@@ -46,6 +48,7 @@ def practice_page() -> None:
         _answers(state)
     with helped:
         _help(state)
+    remember(state)
 
 
 def _topic(state: PracticeState) -> None:
@@ -71,7 +74,7 @@ def _progress(state: PracticeState) -> None:
         rows.append(
             f"<span>{escape(topic.title)}</span><span>{f'{right} of {tried}' if tried else '–'}</span>{bar}"
         )
-    st.markdown("**Right at the first try**", help="Kept until you close or reload this page.")
+    st.markdown("**Right at the first try**", help="Kept in this browser tab until you close it.")
     st.html(f'<div class="mlviz-progress">{"".join(rows)}</div>')
 
 
@@ -131,7 +134,7 @@ def _help(state: PracticeState) -> None:
     attempt = state.attempt
     solved = bool(attempt.marking and attempt.marking.right)
     with st.container(horizontal=True):
-        st.button("Hint", on_click=state.show_hint, disabled=attempt.hinted)
+        st.button("Hint", on_click=state.show_hint, disabled=attempt.hinted or attempt.solution_shown)
         st.button("Worked solution", on_click=state.show_solution, disabled=attempt.solution_shown)
         st.link_button(
             "Play it",
@@ -140,7 +143,7 @@ def _help(state: PracticeState) -> None:
         )
         st.button("Next problem", on_click=state.advance, type="primary" if solved else "secondary")
     _diagnosis(attempt)
-    if attempt.hinted:
+    if attempt.hinted and not attempt.solution_shown:  # the solution says more, and needs the room
         st.info(f"**Hint.** {attempt.problem.hint}")
     if attempt.solution_shown:
         with st.container(key="solution", border=True):
@@ -161,4 +164,4 @@ def _diagnosis(attempt: Attempt) -> None:
         for slip in marking.slips:
             st.warning(f"**{slip.name}?** {slip.advice}")
         if not marking.slips:
-            st.warning("That matches none of the usual slips. Check the arithmetic, or take the hint.")
+            st.warning("That matches none of the usual slips. Check the arithmetic.")

@@ -34,6 +34,7 @@ class PracticeState:
     complaint: str = ""
     # Whether each problem tried was solved unaided. Only its first outcome counts.
     results: dict[tuple[str, int], bool] = field(default_factory=dict)
+    recalled: bool = False  # the results from before a reload have come back from the browser
 
     def open(self, topic: str, seed: int) -> None:
         drawn = practice.problem(topic, seed)

@@ -44,3 +44,16 @@ def test_a_damaged_link_says_so_and_a_sheet_downloads_with_its_key(screen):
         with page.expect_download() as download:
             screen.press(f"Download the {name}")
         assert Path(download.value.path()).read_text("utf-8") == expected(printed)
+
+
+def test_a_reload_keeps_the_problem_and_the_count_and_gives_no_second_first_try(screen):
+    asked, page = practice.problem("entropy", 12), screen.page
+    page.goto(f"{screen.address}/practice?topic=entropy&seed=12")
+    answer(page, "Entropy H", "7")
+    page.wait_for_function("sessionStorage.getItem('mlviz.practice')")
+    page.reload()
+    expect(page.get_by_text(asked.text)).to_be_visible()
+    expect(page.locator(".mlviz-progress")).to_contain_text("Entropy0 of 1")
+    answer(page, "Entropy H", asked.parts[0].printed)
+    expect(page.get_by_text("All right.")).to_be_visible()
+    expect(page.locator(".mlviz-progress")).to_contain_text("Entropy0 of 1")
