@@ -268,3 +268,10 @@ def test_a_long_table_is_condensed_with_progress_and_the_same_answers(extra):
         expected = rival.fit(X, y).predict(X)
         assert np.abs(X @ path.w + path.b - expected).max() < 1e-6
         assert path.mse == pytest.approx(np.mean((expected - y) ** 2))
+
+
+def test_one_long_epoch_of_sgd_reports_progress():
+    x, heard = np.linspace(0, 1, 12_000), []
+    with progress.listening(heard.append):
+        mlviz.least_squares_by_sgd(mlviz.load(pd.DataFrame({"x": x, "y": 2 * x})), epochs=1)
+    assert any(0.2 < share < 0.8 for share in heard)

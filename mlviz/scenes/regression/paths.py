@@ -47,7 +47,7 @@ _PENALTY_SENTENCES = {
     "shrinking": "At λ = <<place>> the [[change|penalty]] has shrunk [[model|<<measure>>]] from <<first_norm>> to <<norm>>, "
     "and the <<judged>> error is <<error>>. <<zeros>>",
     "touching": "At λ = <<place>> the weights sit where the <<shape>> [[model|<<measure>> = <<norm>>]] just touches a "
-    "[[class0|contour of the MSE]]. A diamond often touches at a corner, where one weight is 0.",
+    "[[class0|contour of the MSE]]. <<corners>>",
     "dropped": "At λ = <<place>> the weight of **<<lost>>** is [[change|exactly 0]]: the error pulls on it by less "
     "than λ, so lasso leaves it out. <<zeros>>",
     "best": f"[[good|λ = <<place>> predicts unseen rows best]], with a {_VALIDATION} of <<error>>. "
@@ -177,16 +177,19 @@ def _penalty_words(run: PenaltyPath) -> dict[str, Any]:
         ["best", "dropped", "flat", "flat", "free"],
         "touching" if zero.shape[1] == 2 else "shrinking",
     )
-    d = zero.shape[1]
-    none = "Ridge takes no weight to exactly 0." if run.penalty == "ridge" else "No weight is 0 yet."
+    d, ridge = zero.shape[1], run.penalty == "ridge"
+    none = "Ridge takes no weight to exactly 0." if ridge else "No weight is 0 yet."
     zeros = [f"Weights at exactly 0: {count:,} of {d:,}." if count else none for count in zero.sum(1)]
     return {
         "case": case,
         "first_norm": run.norms[0],
         "zeros": zeros,
         "lost": np.array(run.problem.columns.names)[dropped.argmax(1)],
-        "measure": "‖w‖²" if run.penalty == "ridge" else "‖w‖₁",
-        "shape": "disc" if run.penalty == "ridge" else "diamond",
+        "measure": "‖w‖²" if ridge else "‖w‖₁",
+        "shape": "disc" if ridge else "diamond",
+        "corners": f"A disc has no corners. {none}"
+        if ridge
+        else "It often does so at a corner, where one weight is 0.",
         "judged": "validation" if held else "training",
         "error": run.errors[:, -1],
     }
