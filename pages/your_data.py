@@ -6,7 +6,7 @@ from mlviz.ui.table_lessons import lesson_links
 
 bringing, onward = st.columns([4, 1], gap="medium")
 with bringing:
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.header("Your data", anchor=False, width="content")
         way = way_picker()
     bring_table(way)

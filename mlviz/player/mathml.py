@@ -50,6 +50,8 @@ def _finish(element: Element, slots: list[tuple[str, str]]) -> None:
         element.set("style", f"color:var(--{tone})")
     if element.tag == "msup" and unescape(element[1].text or "") == "′":
         element.tag = "mrow"  # the glyph is raised already; raised again, it is a speck
+    if element.text == "Σ":
+        element.set("mathvariant", "normal")
     if element.tag == "mfrac":
         element.set("displaystyle", "true")  # digits of a fraction stay large enough to project
 

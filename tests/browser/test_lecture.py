@@ -32,7 +32,10 @@ def test_presenting_by_keyboard_alone(new_screen):
     screen = new_screen(size=(1920, 1080)).open("perceptron?example=one-update&step=0")
     keys = screen.page.keyboard
     keys.press("f")
-    expect(screen.root.locator(".chart svg").first).to_be_visible()
+    screen.page.wait_for_function(
+        """() => { const canvas = document.querySelector(".presenting .chart canvas");
+          return Math.abs(canvas.width - canvas.getBoundingClientRect().width) < 2 && canvas.width > 1.4 * canvas.clientWidth }"""
+    )
     assert screen.root.bounding_box() == {"x": 0, "y": 0, "width": 1920, "height": 1080}
     keys.press("a")
     keys.press("PageDown")

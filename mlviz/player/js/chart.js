@@ -2,6 +2,7 @@
 import { keepStillMarks } from "./bitmaps.js";
 import { Camera } from "./camera.js";
 import { el } from "./dom.js";
+import { followZoom } from "./zoom.js";
 
 /**
  * @param {"x"|"y"} side
@@ -12,7 +13,8 @@ function vegaAxis(side, axis) {
   const tone = (name) => ({ signal: `palette.${name}` });
   const labels = `${side}Labels`;
   const plain = "abs(datum.value) >= 1e6 || (datum.value && abs(datum.value) < 1e-4) ? '.3~e' : ',.8~r'";
-  const text = axis.labels.length ? `${labels}[datum.value]` : `format(datum.value, ${plain})`;
+  const number = `${axis.whole ? "datum.value % 1 ? '' : " : ""}format(datum.value, ${plain})`;
+  const text = axis.labels.length ? `${labels}[datum.value]` : number;
   return {
     scale: side,
     orient: side === "x" ? "bottom" : "left",
@@ -79,14 +81,10 @@ export function chartKey({ spec, x, y }) {
 }
 
 export class Chart {
-  /**
-   * @param {Record<string, any>} panel
-   * @param {"canvas"|"svg"} renderer
-   */
-  constructor(panel, renderer) {
+  /** @param {Record<string, any>} panel */
+  constructor(panel) {
     Object.assign(this, {
       panel,
-      renderer,
       camera: new Camera(),
       toggled: [],
       sent: new Map(),
@@ -133,10 +131,11 @@ export class Chart {
     ({ view: this.view } = await window.vegaEmbed(this.element, JSON.parse(this.panel.spec), {
       ...bare,
       mode: "vega",
-      renderer: this.renderer,
+      renderer: "canvas",
       patch: (spec) => this.complete(spec),
     }));
-    if (this.renderer === "canvas") keepStillMarks(this.view);
+    keepStillMarks(this.view);
+    await followZoom(this.view);
     for (const type of ["pointermove", "pointerdown"]) {
       this.view.addEventListener(type, (_, item) => (this.pointed = item?.datum));
     }

@@ -62,7 +62,6 @@ export class Player {
     this.host = {
       send,
       loadPlotly,
-      renderer: "canvas",
       redraw: () => this.redraw(),
       scrub: then((step) => jump(step, 0)),
     };
@@ -109,8 +108,6 @@ export class Player {
   present(on) {
     this.presenting = on;
     this.root.classList.toggle("presenting", on);
-    // Charts are enlarged as they are, and only vectors stay sharp.
-    this.host.renderer = on ? "svg" : "canvas";
     // Where full screen is refused, the stage still fills the window.
     if (on) this.root.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();

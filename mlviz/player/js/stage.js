@@ -28,7 +28,6 @@ const PANEL_KINDS = {
  * @property {((event: Record<string, any>) => void)=} send absent where there is no Python
  * @property {() => Promise<void>} loadPlotly
  * @property {Record<string, string>} palette
- * @property {"canvas"|"svg"} renderer
  */
 
 /** One scene on screen: its sentence, its panels, and what the user has selected in them. */
@@ -119,14 +118,19 @@ export class Stage {
         pages[index].hidden = name !== open();
         buttons[index].setAttribute("aria-selected", name === open());
       });
+    const list = el("div.tab-list", { role: "tablist" }, ...buttons);
+    // On a narrow screen the list scrolls. Measuring waits for the layout that this frame needs anyway.
+    const reveal = () =>
+      setTimeout(() => list.scrollTo(buttons[names.indexOf(open())].offsetLeft - list.clientWidth / 3, 0));
     const show = (name) => {
       if (name === open()) return;
       this.memory.tabs[names] = name;
       mark();
+      reveal();
     };
     mark();
     if (follows) this.followers.push((moment) => show(moment.get(follows)));
-    return el("div.tabs", {}, el("div.tab-list", { role: "tablist" }, ...buttons), ...pages);
+    return el("div.tabs", {}, list, ...pages);
   }
 
   /**

@@ -105,10 +105,7 @@ export class ViewPanel {
   async draw(moment) {
     const { panel, padding, stage } = this;
     if (!this.chart) {
-      this.chart = stage.charts.take(
-        stage.host.renderer + chartKey(panel),
-        () => new Chart(panel, stage.host.renderer),
-      );
+      this.chart = stage.charts.take(chartKey(panel), () => new Chart(panel));
       this.plot.append(this.chart.element);
       this.chart.signal("padding", padding);
       const frame = JSON.stringify([panel.x, panel.y]);

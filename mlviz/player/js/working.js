@@ -5,6 +5,7 @@ import { Filled, templated } from "./template.js";
 /** The type is as large as the panel has room for. With many different lines, trying sizes would be slow. */
 const WORKING_SIZES = [1.3, 1.15, 1, 0.93];
 const MOST_LINES_TO_TRY = 40;
+const stacked = matchMedia("(max-width: 720px)");
 
 export class WorkingPanel {
   /**
@@ -66,11 +67,13 @@ export class WorkingPanel {
   /** @param {number} [spare] pixels that must stay free below the last line */
   shrinkToFit(spare = 0) {
     const { element, fit } = this;
+    // Where panels stack, this one is as tall as its lines. It never shrinks, so that the page holds still.
+    if (stacked.matches) element.style.minHeight = `${element.scrollHeight}px`;
     const overflows = () => {
       const last = element.lastChild;
       const tall =
         last && last.offsetTop + last.offsetHeight + (fit.size < 2 ? spare : 0) > element.clientHeight + 2;
-      return tall || element.scrollWidth > element.clientWidth + 2;
+      return (tall && !stacked.matches) || element.scrollWidth > element.clientWidth + 2;
     };
     while (fit.size < WORKING_SIZES.length - 1 && overflows())
       element.style.fontSize = `${WORKING_SIZES[++fit.size]}em`;
@@ -84,13 +87,13 @@ export class WorkingPanel {
     const { panel, stage } = this;
     const { scene } = stage;
     const few = panel.lines.length <= MOST_LINES_TO_TRY;
-    const room = this.element.parentNode;
-    const key = `${scene.timeline.name} ${stage.sizeOf(room)} ${now.digits} ${few && panel.lines.map((line) => line.formula)}`;
+    const size = stage.sizeOf(this.element.parentNode).slice(0, stacked.matches ? 1 : 2);
+    const key = `${scene.timeline.name} ${size} ${now.digits} ${few && panel.lines.map((line) => line.formula)}`;
     if (key === this.fit?.key) return;
     const known = stage.fits.get(key);
-    this.fit = known ?? { key, size: few ? 0 : 2 };
+    this.fit = known ?? { key, size: few && !stacked.matches ? 0 : 2 };
     stage.fits.set(key, this.fit);
-    this.element.style.fontSize = `${WORKING_SIZES[this.fit.size]}em`;
+    Object.assign(this.element.style, { fontSize: `${WORKING_SIZES[this.fit.size]}em`, minHeight: "" });
     if (known || !few) return;
     const samples = new Map();
     for (let place = 0; place <= 40; place++) {
