@@ -13,7 +13,7 @@ import mlviz
 from mlviz.lessons.descent import LESSON
 from mlviz.player import ByKnob, Grid, View
 from mlviz.player.reading import Moment
-from mlviz.scenes.descent.contours import contour_lines
+from mlviz.scenes.contours import contour_lines
 from tests.scene_checks import check_scene, words_at
 
 EXAMPLES = {example.key: example.values for example in LESSON.examples}

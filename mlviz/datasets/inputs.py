@@ -25,6 +25,12 @@ class Inputs:
     centre: np.ndarray  # X = (value − centre) / spread
     spread: np.ndarray
 
+    @property
+    def titles(self) -> list[str]:
+        """For axes: a standardised column is no longer in the unit that its name may give."""
+        scaled = self.centre.any() or (self.spread != 1).any()
+        return [f"{name}, standardised" for name in self.names] if scaled else self.names
+
     def transform(self, frame: pd.DataFrame) -> np.ndarray:
         """Other rows, encoded and scaled as these were. A category not seen before is all zeros."""
         frame = rows_to_predict(frame, self.features)

@@ -43,6 +43,10 @@ class Space:
             return [*names, " × ".join(names)]
         return ["radius r", "angle θ"] if self.lift else names
 
+    @property
+    def titles(self) -> list[str]:
+        return self.names if self.lift else self.inputs.titles
+
     def lifted(self, X: np.ndarray) -> np.ndarray:
         if self.lift == "product":
             return algorithm.product(X)

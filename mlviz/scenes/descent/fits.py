@@ -40,10 +40,10 @@ def fit_view(
     lit, cut = _lit(run, batches, across, up)
     tables = {"points": Table(points), "batch": lit}
     in_batches = run.schedule.per_epoch > 1
-    x = charts.axis_over(across, run.inputs.names[0], include=[] if run.bias else [0])
+    x = charts.axis_over(across, run.inputs.titles[0], include=[] if run.bias else [0])
     options: dict[str, Any] = {}
     if plane:
-        spec, y_axis = _plane_spec(), charts.axis_over(up, run.inputs.names[1])
+        spec, y_axis = _plane_spec(), charts.axis_over(up, run.inputs.titles[1])
         legend = [*keys, Key("p = 0.5", "model", "line"), Key("p = 0.1, 0.9", "muted", "dashed")]
         options = {"editable": charts.editable(run.inputs, keys)}
     elif isinstance(run, LogisticRun):

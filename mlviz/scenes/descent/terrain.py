@@ -10,7 +10,7 @@ import numpy as np
 from mlviz.player import Axis, Field, Key, Plotly, Table, View
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
-from mlviz.scenes.descent.contours import contour_lines
+from mlviz.scenes.contours import contour_lines
 from mlviz.scenes.descent.reel import Reel
 
 MOST_DOTS = 160

@@ -29,7 +29,7 @@ def is_planar(run: NetworkRun) -> bool:
 
 
 def _axes(run: NetworkRun) -> list[Axis]:
-    X, names = run.inputs.X, run.inputs.names
+    X, names = run.inputs.X, run.inputs.titles
     up = charts.axis_over(X[:, 1], names[1], room=50) if len(names) == 2 else Axis(-1, 1)
     return [charts.axis_over(X[:, 0], names[0]), up]
 

@@ -218,7 +218,7 @@ def _regions(run: MulticlassRun, states: np.ndarray, drawn: np.ndarray) -> View:
     X, k, apart = run.inputs.X, len(run.trails), run.strategy == "one-vs-rest"
     x, y = (
         charts.axis_over(column, name, margin=0.15)
-        for column, name in zip(X.T, run.inputs.names, strict=True)
+        for column, name in zip(X.T, run.inputs.titles, strict=True)
     )
     box: Polygon = [
         (float(x.low), float(y.low)),

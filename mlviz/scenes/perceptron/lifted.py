@@ -51,7 +51,7 @@ def original(steps: Steps, drawn: np.ndarray) -> Picture:
     polar = run.space.lift == "polar"
     pole = run.space.centre[None][:polar]
     x, y = (
-        charts.axis_over(inputs.X[:, side], inputs.names[side], margin=0.15, include=pole[:, side].tolist())
+        charts.axis_over(inputs.X[:, side], inputs.titles[side], margin=0.15, include=pole[:, side].tolist())
         for side in (0, 1)
     )
     low, high = np.array([(x.low, y.low), (x.high, y.high)], dtype=float)

@@ -189,8 +189,8 @@ def plane(steps: Steps, drawn: np.ndarray, study: Study | None = None) -> Pictur
     view = View(
         _spec(bool(study and study.rival)),
         {"wrong": nothing, "repeated": nothing} | tables,
-        charts.axis_over(seen[:, 0], names[0], margin=margin),
-        charts.axis_over(seen[:, 1], names[1] if len(names) == 2 else None, margin=margin),
+        charts.axis_over(seen[:, 0], run.space.titles[0], margin=margin),
+        charts.axis_over(seen[:, 1], run.space.titles[1] if len(names) == 2 else None, margin=margin),
         equal=True,
         editable=None if run.space.lift else charts.editable(run.space.inputs, keys),
         drags="handles" if by_hand else "",

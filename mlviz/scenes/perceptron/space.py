@@ -37,7 +37,8 @@ def _markers(colour: str, symbol: str, size: float) -> dict[str, Any]:
 def space(steps: Steps, drawn: np.ndarray) -> Picture:
     run, rows = steps.run, steps.run.training.take(drawn)
     axes = [
-        charts.axis_over(column, name) for column, name in zip(run.training.X.T, run.space.names, strict=True)
+        charts.axis_over(column, name)
+        for column, name in zip(run.training.X.T, run.space.titles, strict=True)
     ]
     low, high = np.array([(axis.low, axis.high) for axis in axes], dtype=float).T
     size, tones = 6 if len(rows) < 80 else 3.5, side_tones(run)

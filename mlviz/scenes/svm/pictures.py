@@ -13,7 +13,7 @@ from mlviz.player import Axis, Field, Key, Table, View
 from mlviz.player.theme import class_tone
 from mlviz.scenes import charts
 from mlviz.scenes.charts import expr, source
-from mlviz.scenes.descent.contours import contour_lines
+from mlviz.scenes.contours import contour_lines
 
 W = ("$w0", "$w1")
 GRID = 72  # points a side at which a curved boundary is sampled
@@ -67,7 +67,7 @@ class Cloud:
         return {"x": x, "y": y, "sign": sign, "tone": np.where(sign > 0, *self.tones)}
 
     def plane(self, spec: str, tables: Mapping[str, Table], legend: Sequence[Key], **options: Any) -> View:
-        x, y = [*self.inputs.names, None][:2]
+        x, y = [*self.inputs.titles, None][:2]
         return View(
             spec,
             {"points": Table(self.columns() | {"id": self.inputs.rows[self.drawn]}), **tables},
