@@ -24,14 +24,17 @@ def mathml(latex: str) -> str:
     for element in root.iter("mrow"):
         _space(element)
     sides = [Element("span")]
-    depth = 0
+    depth, apart, subject = 0, False, False
     for element in root[0]:
         sign = _sign(element)
-        if not depth and len(sides[-1]) and (sign in _RELATIONS or element.get("width") == "2em"):
+        # A second statement on the line keeps its subject with its first side, so that it wraps as one.
+        if not depth and (apart or (len(sides[-1]) and sign in _RELATIONS and not subject)):
             sides.append(Element("span"))
+        subject = apart or (subject and sign not in _RELATIONS)
+        apart = not depth and element.get("width") == "2em"
         if not len(sides[-1]) or (not depth and sign in "+−" and _is_operand(sides[-1][-1][-1])):
             term = Element("math", displaystyle="true" if r"\displaystyle" in latex else "false")
-            if len(sides) > 1 or len(sides[-1]):
+            if len(sides[-1]) or (len(sides) > 1 and not subject):
                 term.append(Element("mi"))  # so that a leading sign is spaced as a binary operator
             sides[-1].append(term)
         sides[-1][-1].append(element)
@@ -59,6 +62,8 @@ def _finish(element: Element, slots: list[tuple[str, str]]) -> None:
 def _space(row: Element) -> None:
     """As TeX would: a sign that only negates is tight, and a function's name stands clear."""
     for before, element in zip([None, *row], row, strict=False):
+        if element.tag == "mtext" and any(other.tag == "mo" for other in row):
+            element.tag = "mn"  # words count as blank in MathML, and a sign between blanks gets no room
         operand_before = before is not None and _is_operand(before)
         if element.tag == "mo" and element.text == "−" and not operand_before:
             element.attrib |= {"lspace": "0", "rspace": "0"}

@@ -12,7 +12,10 @@ import { followZoom } from "./zoom.js";
 function vegaAxis(side, axis) {
   const tone = (name) => ({ signal: `palette.${name}` });
   const labels = `${side}Labels`;
-  const plain = "abs(datum.value) >= 1e6 || (datum.value && abs(datum.value) < 1e-4) ? '.3~e' : ',.8~r'";
+  const extreme = (value) => `abs(${value}) >= 1e6 || (${value} && abs(${value}) < 1e-4)`;
+  // A log axis writes all its ticks in one way.
+  const judged = axis.log ? [`${side}Domain[0]`, `${side}Domain[1]`] : ["datum.value"];
+  const plain = `${judged.map(extreme).join(" || ")} ? '.3~e' : ',.8~r'`;
   const number = `${axis.whole ? "datum.value % 1 ? '' : " : ""}format(datum.value, ${plain})`;
   const text = axis.labels.length ? `${labels}[datum.value]` : number;
   return {
