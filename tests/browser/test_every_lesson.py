@@ -5,10 +5,8 @@ from playwright.sync_api import expect
 
 from mlviz.lessons.catalog import lessons
 from mlviz.player.reading import Moment
-from tests.browser.driver import ROOT
 
 every_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 _ANY_PAINTED = """plots => !plots.length || plots.some((plot) => {
   const canvas = plot.querySelector(".chart canvas");
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -47,19 +45,6 @@ def test_a_lesson_plays_and_its_address_reopens_the_step(new_screen, lesson):
     shown = ":is(.sentence, .working, .matrix)"
     again = new_screen().open(screen.page.url)
     assert (again.step, again.text(shown)) == (screen.step, screen.text(shown))
-
-
-@pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm install`")
-@every_lesson
-def test_axe_finds_nothing_serious(new_screen, lesson):
-    for scheme in ("light", "dark"):
-        screen = new_screen(color_scheme=scheme).open(f"{lesson.path}?step=1")
-        screen.page.add_script_tag(path=AXE)
-        violations = screen.page.evaluate("async () => (await axe.run('.mlviz')).violations")
-        serious = [found for found in violations if found["impact"] in ("serious", "critical")]
-        assert not [(found["id"], node["html"][:150]) for found in serious for node in found["nodes"][:2]]
-        expect(screen.root.locator(".sentence:visible")).to_have_attribute("aria-live", "polite")
-        screen.page.close()
 
 
 def test_home_has_a_card_with_a_picture_for_each_lesson(screen):

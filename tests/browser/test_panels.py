@@ -120,7 +120,9 @@ def player(offline_screen, saved):
 
 def pixel(player, x, y):
     box = player.root.locator(".plot:visible").bounding_box()
-    return box["x"] + 40 + x / 10 * (box["width"] - 50), box["y"] + 8 + (1 - y / 10) * (box["height"] - 48)
+    zoom = player.root.locator(".plot:visible").evaluate("plot => Number(getComputedStyle(plot).zoom)")
+    across = 40 * zoom + x / 10 * (box["width"] - 50 * zoom)
+    return box["x"] + across, box["y"] + 8 * zoom + (1 - y / 10) * (box["height"] - 48 * zoom)
 
 
 def slot(player, name):
@@ -171,6 +173,16 @@ def test_pointing_and_choosing_set_values(player):
     expect(player.root.locator(".grid tr.lit")).to_have_text(f"360{NAME}")
     player.root.get_by_text("Recall").hover()
     expect(player.root.locator(".matrix .lit .tag")).to_have_text(["TP", "FN"])
+
+
+def test_an_enlarged_chart_is_sharp_and_knows_where_the_pointer_is(player):
+    player.page.set_viewport_size({"width": 1920, "height": 1080})
+    player.page.wait_for_function(
+        """() => { const canvas = document.querySelector(".chart canvas");
+          return Math.abs(canvas.width - canvas.getBoundingClientRect().width) < 2 && canvas.width > 1.2 * canvas.clientWidth }"""
+    )
+    player.page.mouse.move(*pixel(player, 8, 5))
+    slot(player, "spot").to_have_text("right")
 
 
 def test_zooming_keeps_the_point_under_the_pointer(player):
