@@ -99,7 +99,8 @@ def _spec(sketching: bool) -> list[Any]:
     folded = "datum.asks && (datum.untold || indexof($toggled, datum.node) >= 0)"
     why = "datum.cut <= $step ? 'pruned' : datum.split <= $step ? '' : datum.stopped"
     foot = f"{folded} ? datum.more : yUnit < {_LEVEL - 2} ? '' : {why}"
-    keys = source("keys", x="xDomain[0] + 10 / xUnit", y="yDomain[1] + (10 + 19 * datum.place) / yUnit")
+    # In a narrow picture the key would cover the root.
+    keys = source("keys", "width > 450", x="xDomain[0] + 10 / xUnit", y="yDomain[1] + (10 + 19 * datum.place) / yUnit")
     backing = keys.transform_calculate(x2="datum.x + datum.width / xUnit", y2="datum.y + 10 / yUnit")
     corner = source(
         None, "$about", x="xDomain[0]", y="yDomain[0]", x2="xDomain[1]", y2="yDomain[0] - 22 / yUnit"
