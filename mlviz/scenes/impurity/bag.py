@@ -22,7 +22,7 @@ from mlviz.scenes.impurity.measures import (
     joined,
     slots,
 )
-from mlviz.scenes.tree.words import short
+from mlviz.scenes.tree.words import listed, short
 
 _SENTENCES = {
     "shares": "The bag holds <<contents>>. How hard is it to guess what one draw will give? "
@@ -48,13 +48,13 @@ def bag_scene(run: Bag) -> Scene:
     fillable = run.names == list(COLOURS[: len(names)])
     balls, thinned = sacks.drawn(run.counts)
     view, pitch = _sack_view(balls[None], run.names, run.counts if fillable else None)
-    listed = [f"{count:,} {name}" for count, name in zip(run.counts, names, strict=True) if count]
+    held = [f"{count:,} {name}" for count, name in zip(run.counts, names, strict=True) if count]
     values = slots(run.counts) | _peak_values(len(names))
     values |= {
         "case": list(_SENTENCES),
-        "contents": _and(listed)
-        if len(_and(listed)) < 70
-        else f"{run.counts.sum():,} in {len(listed)} classes",
+        "contents": listed(held)
+        if len(listed(held)) < 70
+        else f"{run.counts.sum():,} in {len(held)} classes",
         "commonest": names[run.counts.argmax()],
         "kinds": counted(len(names), *(["colour"] if fillable else ["class", "classes"])),
         "pitch": pitch,
@@ -125,10 +125,6 @@ def mixtures_scene(run: Mixtures) -> Scene:
     )
 
 
-def _and(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
 def _bits(counts: np.ndarray) -> str:
     return "bits, with 0 log 0 = 0" if 0 in counts and len(counts) < WRITTEN_OUT else "bits"
 
@@ -152,7 +148,7 @@ def _bag_working(run: Bag, names: list[str], tones: list[str]) -> Working:
         each[f"rest{place}"] = run.counts.sum() - run.counts[place]
         each[f"surprise{place}"] = algorithm.surprise(run.counts)[place] if run.counts[place] else np.inf
 
-    def listed(term: str) -> str:
+    def for_each(term: str) -> str:
         terms = [coloured(colour, term.replace("#", str(place))) for place, colour in shown]
         return r" \qquad ".join(terms + [r"\cdots"] * (len(tones) > len(shown)))
 
@@ -175,17 +171,19 @@ def _bag_working(run: Bag, names: list[str], tones: list[str]) -> Working:
             Line("Entropy", formula("entropy", tones), "<<bits>>", when={"case": "entropy"}),
             Line(
                 "Surprise",
-                listed(r"\log_2 \frac{<<total:n>>}{<<count#:n>>} = <<surprise#:f>>"),
+                for_each(r"\log_2 \frac{<<total:n>>}{<<count#:n>>} = <<surprise#:f>>"),
                 slots=each,
                 when={"case": "entropy"},
             ),
             Line("Shortcut", formula("gini", tones), when={"case": "squares"}),
             Line("Wrong pairs", by_pairs, slots=each, when={"case": ["pairs", "squares"]}),
             Line("Error", formula("error", tones), when={"case": "error"}),
-            Line("Counts", listed(r"<<name#>> \colon \; <<count#:n>>"), slots=each, when={"case": "shares"}),
+            Line(
+                "Counts", for_each(r"<<name#>> \colon \; <<count#:n>>"), slots=each, when={"case": "shares"}
+            ),
             Line(
                 "Shares p",
-                listed(rf"{fraction('count#', 'total')} = <<p#:f>>"),
+                for_each(rf"{fraction('count#', 'total')} = <<p#:f>>"),
                 slots=each,
                 when={"case": ["shares", "entropy", "pairs", "squares", "error"]},
             ),

@@ -38,6 +38,11 @@ def short(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def listed(parts: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def feature_name(run: TreeRun, feature: int) -> str:
     """Where room is short, "mass (g)" drops its unit, unless another feature would then read the same."""
     name = run.coding.names[feature]
@@ -107,11 +112,7 @@ def mixture(run: TreeRun, tree: Tree, node: int) -> str:
         for name, count in zip(class_names(run), counts, strict=True)
         if count > 0
     ]
-    return (
-        f"{len(parts)} classes"
-        if len(parts) > 3
-        else " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-    )
+    return f"{len(parts)} classes" if len(parts) > 3 else listed(parts)
 
 
 def place(run: TreeRun, node: int) -> str:
