@@ -104,6 +104,14 @@ def test_ask_about_a_point_and_a_row(screen):
     assert "after 1 question. It says setosa" in screen.text()
 
 
+def fold_the_root(screen):
+    box = screen.root.locator(".plot:visible").bounding_box()
+    root = box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.15
+    screen.page.mouse.move(*root)
+    screen.page.wait_for_timeout(300)  # a double-click acts on the mark that the pointer has found
+    screen.page.mouse.dblclick(*root)
+
+
 def test_fold_zoom_and_pan(screen):
     screen.open("decision-tree?example=tennis&step=4")
     box = screen.root.locator(".plot:visible").bounding_box()
@@ -118,10 +126,20 @@ def test_fold_zoom_and_pan(screen):
         seen.append(picture(screen))
         return seen[-1] != seen[-2]
 
-    assert changes(lambda: mouse.dblclick(*root))
+    assert changes(lambda: fold_the_root(screen))
     assert len(seen[-1]) < len(seen[0]) / 2
-    assert changes(lambda: mouse.dblclick(*root))
+    assert changes(lambda: fold_the_root(screen))
     assert changes(lambda: screen.press("Zoom in"))
     assert changes(
         lambda: mouse.move(*root), mouse.down, lambda: mouse.move(root[0] - 60, root[1], steps=3), mouse.up
     )
+
+
+def test_a_fold_does_not_carry_over_to_another_tree(screen):
+    screen.open("decision-tree?example=tennis&step=4")
+    whole = len(picture(screen))
+    fold_the_root(screen)
+    screen.choose("Data", "Restaurant")
+    screen.go(-1)
+    screen.page.wait_for_timeout(800)
+    assert len(picture(screen)) > 0.8 * whole

@@ -20,7 +20,7 @@ from mlviz.scenes.tree.sketch import sketch_table
 
 _LETTER = 7.0  # pixels
 _MOST_INSET_KEYS = 4
-_WIDTHS = {"question": 1, "answer": 1, "branch": 1, "counts": 0.8}  # in letters, for each character
+_WIDTHS = {"question": 1, "answer": 1, "branch": 1, "counts": 0.8}  # of a character, in letters
 _BRIEFLY = {
     Stop.EMPTY: "empty",
     Stop.DEPTH: "at limit",
@@ -103,8 +103,10 @@ def diagram(
         values = {f"{name}_x": np.append(x[at[:-1]], last_x[at[-1]]), f"{name}_y": depth[at] - 0.3}
         if overview:
             last = _frame(last_x[standing], depth[standing]) | {"across": 0.0, "down": 0.0}
-            values |= {f"{name}_{end}": np.append([ends[end]] * (len(at) - 1), last[end]) for end in ends}
-            ends = {end: f"{name}_{end}" for end in ends}
+            # The player keeps zoom and folds while the axes stay the same, so another tree needs other names.
+            names = {end: f"{name}_{end}_{len(nodes)}_{depth.max()}" for end in ends}
+            values |= {names[end]: np.append([ends[end]] * (len(at) - 1), last[end]) for end in ends}
+            ends = names
     keys = words.class_keys(run)
     inset = keys if inset_key and len(keys) <= _MOST_INSET_KEYS else []
     view = View(
