@@ -52,6 +52,12 @@ SAME = {
     "spaces and decimal commas": joined("  ").replace(".", ","),
     "aligned": "".join("".join(f"{cell!s:<12}" for cell in row) + "\n" for row in TABLE),
     "markdown": MARKDOWN,
+    "latex": "\\begin{table}[h] % a & b\n\\begin{tabular}{|r|p{2cm}|l|l|}\\toprule\n"
+    + joined(" & ")
+    .replace("\n", " \\\\[2pt] \\cline{1-2}\n")
+    .replace("size", "\\textbf{size}")
+    .replace("ö", '\\"o')
+    + "\\hline\n\\end{tabular}\n\\caption{Cities}\\end{table}",
     "bold markdown in a fence": "```md\n" + MARKDOWN.replace("size", "**size**") + "```\n",
     "padded": joined("  , "),
     "padded quotes": joined('" , "', end='"\n"').join('"\0')[:-2],

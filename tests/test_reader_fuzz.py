@@ -97,3 +97,28 @@ def test_a_damaged_file_gives_a_message_or_a_table(content, place, lost, piece):
     place %= len(content)
     reading = settled(content[:place] + piece.encode() + content[place + lost :])
     assert bool(reading.problem) != bool(reading.data)
+
+
+LATEX_PIECES = [
+    "\\\\",
+    "&",
+    "$",
+    "{",
+    "}",
+    "%",
+    "\n",
+    "a",
+    "-1",
+    "\\frac",
+    "\\textbf",
+    "\\input{x}",
+    "\\sqrt[",
+    "\\href",
+    "\\begin{",
+]
+
+
+@given(st.lists(st.sampled_from(LATEX_PIECES), max_size=25))
+def test_broken_latex_gives_a_table_or_a_message(pieces):
+    reading = read("\\begin{tabular}{ll} x & y \\\\" + "".join(pieces), "exam", Corrections())
+    assert reading.data is not None or reading.problem

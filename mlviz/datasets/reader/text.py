@@ -1,4 +1,4 @@
-"""Text as cells: delimited, aligned with spaces, or a Markdown table."""
+"""Text as cells: delimited, aligned with spaces, or a Markdown or LaTeX table."""
 
 import csv
 import io
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from mlviz.datasets.limits import MOST_CELLS, check_size
 from mlviz.datasets.reader.cells import MOST_TITLE_ROWS, Cells, cells_of, cells_of_rows, tidy
 from mlviz.datasets.reader.corrections import SPACES, WIDE_SPACES, Corrections, Reading
+from mlviz.datasets.reader.latex import latex_rows
 from mlviz.datasets.reader.numbers import looks_numeric
 from mlviz.errors import InputError
 
@@ -50,6 +51,8 @@ def text_cells(text: str, given: Corrections, reading: Reading) -> Cells:
     text = tidy(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
     if text.lstrip().startswith("```"):
         text = re.sub(r"```.*", "", text, count=1).rstrip().removesuffix("```")
+    if not given.separator and (rows := latex_rows(text)):
+        return cells_of_rows(rows)
     declared = re.match(r'"?sep=([^"\n])"?.*', text)
     text = text[declared.end() :] if declared else text
     separator = reading.found["separator"] = given.separator or (declared[1] if declared else _guess(text))
