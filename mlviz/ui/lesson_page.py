@@ -22,6 +22,7 @@ from mlviz.ui.sharing import Sharing
 
 
 def lesson_page(lesson: Lesson) -> None:
+    st.sidebar.title(lesson.title, anchor=False)  # first, so that the player is never pushed aside
     state = lesson_state(lesson)
     values, problem, data, built = Values(state.values), state.refusal, None, None
     try:
@@ -64,7 +65,6 @@ def lesson_page(lesson: Lesson) -> None:
 
 
 def _settings(state: LessonState, values: Values) -> None:
-    st.title(state.lesson.title, anchor=False)
     example_picker(state)
     table = _table(state, values)
     settings = [setting for setting in state.lesson.active(values) if not setting.hidden]

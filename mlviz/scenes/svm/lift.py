@@ -230,7 +230,8 @@ def _space(
             ),
         ),
     ]
-    titles = [*run.inputs.names, "x₁² + x₂²"] if run.lift == "bowl" else ["x₁²", "√2 x₁x₂", "x₂²"]
+    squares = ["x₁ → x₁²", "x₂ → √2 x₁x₂", "0 → x₂²"]  # the axes serve both before and after the lift
+    titles = [*run.inputs.titles, "x₁² + x₂²"] if run.lift == "bowl" else squares
     scene = {
         f"{name}axis": {
             "title": {"text": escape(title)},
