@@ -112,18 +112,21 @@ async def beside_a_heavy_job(server: Server) -> None:
                 pass
 
     slow = await slow_reply(server, 100, list(CHANGES), hog)
-    print(f"  100 visitors, and one who repeats the largest job: 95% of replies within {slow * 1000:,.0f} ms")
+    print(
+        f"  100 visitors, and one who repeats a 300-tree forest: 95% of replies within {slow * 1000:,.0f} ms; "
+        f"{megabytes(server):,.0f} MB with the workers"
+    )
 
 
 async def come_and_go(server: Server) -> None:
     sizes = []
-    for number in range(1, 501):
+    for number in range(1, 1001):
         path = list(CHANGES)[number % len(CHANGES)]
         async with Visitor(server, path) as visitor:
             await visitor.rerun(CHANGES[path][0], CHANGES[path][1]())
-        if number % 125 == 0:
+        if number % 250 == 0:
             sizes.append(f"{megabytes(server):,.0f}")
-    print(f"  After 125, 250, 375 and 500 visitors have come and gone: {', '.join(sizes)} MB")
+    print(f"  After 250, 500, 750 and 1,000 visitors have come and gone: {', '.join(sizes)} MB")
 
 
 def main() -> None:
@@ -133,7 +136,7 @@ def main() -> None:
         theirs = asyncio.run(capacity(server, [20, 30, 40, 50, 60, 80, 100], ["perceptron"]))
     with serving() as server:
         print("mlviz, with the visitors spread over the four main lessons")
-        ours = asyncio.run(capacity(server, [60, 80, 100, 150, 200, 300], list(CHANGES)))
+        ours = asyncio.run(capacity(server, [60, 100, 125, 150, 200, 300], list(CHANGES)))
         print(f"  Holds {ours} visitors against {theirs}: {ours / max(theirs, 1):.1f}×")
         asyncio.run(beside_a_heavy_job(server))
     with serving() as server:
