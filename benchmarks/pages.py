@@ -78,6 +78,7 @@ _PLAY = """async () => {
   return (1000 * frames) / (performance.now() - start);
 }"""
 _BASELINE_SHOWS = "[...document.querySelectorAll('.gtitle')].filter((title) => title.textContent === 'step {}').length === 3"
+_CONTROLS = "document.querySelector('[data-testid=stSidebar] input')"
 _PLAYER_HAS = "document.querySelector('.mlviz').dataset.{} {}"
 
 
@@ -121,6 +122,7 @@ def change_ms(screen: Screen, label: str, fresh_value) -> float:
     if not box.is_visible():
         screen.more_settings()
     for _ in range(15):
+        screen.page.wait_for_timeout(200)
         box.fill(fresh_value())
         shown = screen.root.get_attribute("data-mlviz-scene")
         times.append(
@@ -136,7 +138,11 @@ def main(paths: list[str] | None = None) -> None:
         usual_step = median(
             timed(screen, _BASELINE_SHOWS.format(n), lambda: screen.press("Next step")) for n in range(1, 16)
         )
-        print(f"Baseline: a step takes {usual_step:.0f} ms, and opening {usual_opening:,.0f} ms.\n")
+        print(f"Baseline: a step takes {usual_step:.0f} ms, and opening {usual_opening:,.0f} ms.")
+        usual, own = (opening_ms(screen, address, _CONTROLS) for address in (theirs, f"{ours}/perceptron"))
+        print(
+            f"The controls appear after {usual:,.0f} ms there, and {own:,.0f} ms in the perceptron lesson.\n"
+        )
         print(
             "| Lesson | Frames/s, play / scrub | The same, large | A step | A changed setting | Opening |\n"
             + "|---" * 6

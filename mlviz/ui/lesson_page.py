@@ -1,8 +1,10 @@
 """The page of any lesson: settings at the side, the player, and the reading below it."""
 
+import time
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 import mlviz
 from mlviz.datasets import Dataset
@@ -58,10 +60,20 @@ def lesson_page(lesson: Lesson) -> None:
         reply=reply,
     )
     state.request = None
-    # After the player: the browser draws elements as they come, and the picture is what is waited for.
+    _let_the_picture_go_first(bar)
     with st.sidebar:
         _settings(state, values)
     reading(state, values, built)
+
+
+def _let_the_picture_go_first(bar: DeltaGenerator) -> None:
+    """The browser lays out all that has arrived before it paints, so the controls are sent a moment later."""
+    time.sleep(0.04)
+    if "has seen a player" not in st.session_state:  # its code and the controls' have yet to be loaded
+        st.session_state["has seen a player"] = True
+        for _ in range(3):
+            bar.empty()  # React holds a new kind of element back for 300 ms, unless something arrives after it
+            time.sleep(0.05)
 
 
 def _settings(state: LessonState, values: Values) -> None:

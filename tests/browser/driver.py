@@ -116,6 +116,11 @@ class Screen:
         """Follow a cold link, and wait for the player to draw or to say why it cannot."""
         self.page.goto(path if "://" in path else f"{self.address}/{path.lstrip('/')}")
         self.page.locator(".mlviz[data-mlviz-step], .mlviz.has-problem, [data-testid=stException]").wait_for()
+        # In the app, the controls follow the picture.
+        self.page.wait_for_function(
+            "!document.querySelector('.stApp') || document.querySelector('.mlviz-idea, [data-testid=stException]')"
+            " && !document.querySelector('[data-testid=stSkeleton]')"
+        )
         return self
 
     @property
@@ -146,6 +151,7 @@ class Screen:
         before = self.root.get_attribute("data-mlviz-scene")
         yield
         expect(self.root).not_to_have_attribute("data-mlviz-scene", before)
+        expect(self.page.locator(".stApp[data-test-script-state=running]")).to_have_count(0)
 
     def type_in(self, label, text):
         with self.new_scene():
