@@ -49,7 +49,8 @@ def main() -> None:
         whole, silence = np.array(list(found.values())).T
         print(
             f"{name}: {(whole <= 1).sum()} of {len(found)} are built or refused within 1 s (median "
-            f"{np.median(whole) * 1000:.0f} ms). The longest silence is {silence.max():.2f} s, in {list(found)[silence.argmax()]}."
+            f"{np.median(whole) * 1000:.0f} ms). "
+            f"The longest silence is {silence.max():.2f} s, in {list(found)[silence.argmax()]}."
         )
 
 
