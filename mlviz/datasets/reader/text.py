@@ -51,8 +51,8 @@ def text_cells(text: str, given: Corrections, reading: Reading) -> Cells:
     text = tidy(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
     if text.lstrip().startswith("```"):
         text = re.sub(r"```.*", "", text, count=1).rstrip().removesuffix("```")
-    if not given.separator and (rows := latex_rows(text)):
-        return cells_of_rows(rows)
+    if not given.separator and (tabular := latex_rows(text)):
+        return cells_of_rows(tabular)
     declared = re.match(r'"?sep=([^"\n])"?.*', text)
     text = text[declared.end() :] if declared else text
     separator = reading.found["separator"] = given.separator or (declared[1] if declared else _guess(text))
