@@ -1,5 +1,6 @@
 """Long jobs leave the server's process, where they would hold up every other visitor."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -39,11 +41,9 @@ def considerately(job: Callable[[], Result], *, large: bool = False) -> Result:
             raise _TooLong
         tell(share_done)
 
-    try:
-        with progress.listening(report):
-            return job()
-    except _TooLong:
-        return _in_worker(job)
+    with suppress(_TooLong), progress.listening(report):
+        return job()
+    return _in_worker(job)
 
 
 def _others_are_here() -> bool:
@@ -98,6 +98,9 @@ def _work(job: Callable[[], Result], sender: Connection) -> Result:
             sender.send(share_done)
             due = time.monotonic() + _NEWS_SECONDS
 
-    with sender, progress.listening(report):
-        report(0)
-        return job()
+    try:
+        with sender, progress.listening(report):
+            report(0)
+            return job()
+    finally:
+        threading.Timer(1, gc.collect).start()  # or an idle worker could keep a visitor's table for good

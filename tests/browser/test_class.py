@@ -7,7 +7,7 @@ from tests.browser.driver import Screen, serving
 
 LONG = "random-forest?example=spirals&n=2000&classes=6&trees=300&noise=1"
 TABLE = "a,b,y\n" + "".join(
-    f"{row % 97},{row % 89},{'yes' if row % 97 > 40 else 'no'}\n" for row in range(30_000)
+    f"{row % 97},{row**2 % 9973},{'yes' if row % 97 > 40 else 'no'}\n" for row in range(30_000)
 )
 
 
@@ -30,6 +30,16 @@ def test_heavy_work_goes_to_workers_which_end_with_the_server(browser):
         with heavy.page.expect_download() as download:
             heavy.page.get_by_role("button", name="CSV").click()
         assert "40.5" in download.value.path().read_text("utf-8")
+        with heavy.page.expect_download() as download:
+            heavy.page.get_by_role("button", name="Lesson file").click()
+        saved = {
+            "name": "long.mlviz",
+            "mimeType": "application/gzip",
+            "buffer": download.value.path().read_bytes(),
+        }
+        light.page.goto(server)
+        light.page.locator("input[type=file]").set_input_files(saved)
+        expect(light.root.locator(".sentence:visible")).to_contain_text("30,000")
         assert not light.faults + heavy.faults
         light.context.close()
         heavy.context.close()
