@@ -119,11 +119,13 @@ async def beside_a_heavy_job(server: Server) -> None:
 
 
 async def come_and_go(server: Server) -> None:
-    sizes = []
-    for number in range(1, 1001):
-        path = list(CHANGES)[number % len(CHANGES)]
+    async def visit(path: str) -> None:
         async with Visitor(server, path) as visitor:
             await visitor.rerun(CHANGES[path][0], CHANGES[path][1]())
+
+    sizes = []
+    for number in range(10, 1001, 10):
+        await asyncio.gather(*map(visit, random.choices(list(CHANGES), k=10)))
         if number % 250 == 0:
             sizes.append(f"{megabytes(server):,.0f}")
     print(f"  After 250, 500, 750 and 1,000 visitors have come and gone: {', '.join(sizes)} MB")
