@@ -40,15 +40,28 @@ def example_picker(state: LessonState) -> None:
 
 def control(state: LessonState, setting: Setting, value: Any, data: Dataset | None) -> None:
     key = f"{state.lesson.path}.{setting.key}"
+    entered = f"{key} entered"
+    # Sent back, the value just entered could land on top of the next one that the visitor is entering.
+    shown_already = st.session_state.pop(entered, ()) == (value,) and key in st.session_state
+
+    def show(shown: Any) -> None:
+        if not shown_already:
+            st.session_state[key] = shown
 
     def changed() -> None:
         chosen = st.session_state[key]
         if chosen is not None:
-            state.change({setting.key: tuple(chosen) if isinstance(chosen, list) else chosen})
+            chosen = tuple(chosen) if isinstance(chosen, list) else chosen
+            state.change({setting.key: chosen})
+            st.session_state[entered] = (chosen,)
+
+    def typed() -> None:
+        state.type_in(setting, st.session_state[key])
+        st.session_state[entered] = () if state.complaint else (state.values.get(setting.key),)
 
     common: dict[str, Any] = {"key": key, "help": setting.help, "on_change": changed}
     if isinstance(setting, Choice):
-        st.session_state[key] = value
+        show(value)
         options, label = list(setting.options), setting.options.__getitem__
         if len(options) <= 3 and len("".join(setting.options.values())) <= _SEGMENT_LETTERS:
             st.segmented_control(
@@ -61,19 +74,19 @@ def control(state: LessonState, setting: Setting, value: Any, data: Dataset | No
             return
         names = list(setting.options(data))
         if isinstance(setting, FromData):
-            st.session_state[key] = value if value in names else None
+            show(value if value in names else None)
             st.selectbox(setting.label, names, **common)
         else:
-            st.session_state[key] = [name for name in value or () if name in names]
+            show([name for name in value or () if name in names])
             st.multiselect(setting.label, names, placeholder=f"All {len(data.features)}", **common)
     elif isinstance(setting, Switch):
-        st.session_state[key] = value
+        show(value)
         st.toggle(setting.label, **common)
     elif isinstance(setting, Number) and setting.step:
         kind = type(setting.default)
-        st.session_state[key] = kind(value)
+        show(kind(value))
         st.slider(setting.label, kind(setting.low), kind(setting.high), step=kind(setting.step), **common)
     else:
-        st.session_state[key] = setting.write(value)
-        common["on_change"] = lambda: state.type_in(setting, st.session_state[key])
+        show(setting.write(value))
+        common["on_change"] = typed
         st.text_input(setting.label, autocomplete="off", **common)

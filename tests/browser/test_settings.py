@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 import mlviz
+from mlviz.lessons.catalog import lessons
 from tests.browser.driver import Screen, free_port, serving
 
 GATE = "perceptron?example=and-gate"
@@ -39,6 +40,15 @@ def test_fast_changes_end_on_the_last_one(screen):
     expect(screen.root.locator("[data-slot=rate]").first).to_have_text("13")
     screen.page.wait_for_timeout(1000)
     assert (screen.slot("rate"), box.input_value()) == ("13", "13")
+
+
+def test_an_entered_value_is_not_sent_back_over_the_next_one(screen):
+    screen.open(GATE).type_in(RATE, "1/4")
+    box = screen.page.get_by_role("textbox", name=RATE)
+    screen.page.wait_for_timeout(300)
+    assert box.input_value() == "1/4"
+    screen.choose("Example", lessons()["perceptron"].examples[0].label)
+    expect(box).to_have_value("0.3")
 
 
 def test_a_clicker_works_while_a_setting_has_the_focus(screen):
