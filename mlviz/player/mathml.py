@@ -18,6 +18,10 @@ def mathml(latex: str) -> str:
     """A <span> for each side of the formula, holding a <math> for each of its terms."""
     slots = SLOT.findall(latex)
     numbering = iter(range(len(slots)))
+    # Firefox stretches a matrix's brackets only in a group of their own.
+    latex = latex.replace(r"\begin{bmatrix}", r"{\begin{bmatrix}").replace(
+        r"\end{bmatrix}", r"\end{bmatrix}}"
+    )
     root = convert_to_element(SLOT.sub(lambda _: rf"\text{{{_MARK}{next(numbering)}}}", latex))
     for element in root.iter():
         _finish(element, slots)
