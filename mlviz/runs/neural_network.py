@@ -1,6 +1,6 @@
 """`mlviz.network`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from mlviz import progress
 from mlviz.algorithms.counting import confusion
-from mlviz.algorithms.descent import Step, batches, descend
+from mlviz.algorithms.descent import batches, descend
 from mlviz.algorithms.neural_network import ACTIVATIONS, Network
 from mlviz.datasets import Dataset
 from mlviz.datasets.inputs import Inputs, inputs_of
@@ -170,23 +170,16 @@ def network(
         momentum=momentum,
     )
     training = train(
-        _reported(steps, epochs),
+        steps,
         lambda theta: [model.mean_loss(theta, *table) for table in tables],
         epochs,
         patience,
         _LARGEST_WEIGHT,
+        per_epoch=len(range(0, len(X), batch_size or len(X))),
     )
     return NetworkRun(
         data, inputs, classes, codes, parts, model, activation, rate, momentum, patience, training
     )
-
-
-def _reported(steps: Iterator[Step], epochs: int) -> Iterator[Step]:
-    """In small batches, a single epoch of a large table takes seconds."""
-    for step in steps:
-        if not step.ends_epoch:
-            progress.report(step.epoch / epochs)
-        yield step
 
 
 def _targets(codes: np.ndarray, model: Network) -> np.ndarray:

@@ -89,8 +89,12 @@ def train(
     epochs: int,
     patience: int | None = None,
     largest: float = 1e150,
+    per_epoch: int = 1,
 ) -> Training:
-    """Stop after `patience` epochs with no new best, or when a weight or a loss runs away."""
+    """Stop after `patience` epochs with no new best, or when a weight or a loss runs away.
+
+    `per_epoch` counts an epoch's updates, for progress: in small batches, one epoch of a long table takes seconds.
+    """
     # Closer together at first, when most changes.
     wanted = set((epochs * np.linspace(0, 1, RECORDED_EPOCHS) ** 2).round().astype(int).tolist())
     wanted |= set(range(RECORDED_EPOCHS // 10)) if epochs > RECORDED_EPOCHS else set(range(epochs))
@@ -102,6 +106,8 @@ def train(
         ceiling = 1e12 * (1 + sum(losses[0]))
         for step in chain([first], steps):
             if not step.ends_epoch:
+                if step.batch % (1 + per_epoch // 1000) == 0:
+                    progress.report((step.epoch + step.batch / per_epoch) / epochs)
                 continue
             now = losses_of(step.after)
             if not (sum(now) < ceiling and np.abs(step.after).max() < largest):

@@ -1,13 +1,11 @@
 """The same MSE minimised by descent: `mlviz.least_squares_by_sgd` and `mlviz.early_stopping`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from mlviz import progress
-from mlviz.algorithms.descent import Step, batches, descend, linear_gradient
+from mlviz.algorithms.descent import batches, descend, linear_gradient
 from mlviz.algorithms.losses import mse
 from mlviz.datasets import Dataset
 from mlviz.errors import InputError
@@ -75,9 +73,7 @@ def least_squares_by_sgd(
     decay = float(f"{rate * curvatures[curvatures > 1e-12 * curvatures[-1]][0] / 3:.1g}")
     order = batches(len(X), 1, epochs, np.random.default_rng(seed))
     steps = descend(linear_gradient(X, y, mse), np.zeros(X.shape[1]), rate, order, decay=decay)
-    training = train(
-        _reporting(steps, epochs * len(X)), lambda theta: [float(mse.value(X @ theta, y))], epochs
-    )
+    training = train(steps, lambda theta: [float(mse.value(X @ theta, y))], epochs, per_epoch=len(X))
     return SgdFit(problem, training.thetas[-1], rate, training, decay, solved(problem)[0])
 
 
@@ -113,14 +109,6 @@ def early_stopping(
         steps, lambda theta: [float(mse.value(X @ theta, y)) for X, y in tables], epochs, patience
     )
     return EarlyStopping(problem, training.theta(training.best), rate, training, patience)
-
-
-def _reporting(steps: Iterator[Step], updates: int) -> Iterator[Step]:
-    """`train` reports only between epochs, and one epoch of SGD on a long table takes seconds."""
-    for done, step in enumerate(steps):
-        if done % 5_000 == 0:
-            progress.report(done / updates)
-        yield step
 
 
 def _with_ones(problem: Problem, part: int = 0) -> tuple[np.ndarray, np.ndarray]:
